@@ -1,0 +1,15 @@
+/* Facts about the shape of one function's CFA. */
+#ifndef VOUCH_CFA_FLOW_H
+#define VOUCH_CFA_FLOW_H
+
+#include "analysis/cfa/unit.h"
+
+G_BEGIN_DECLS
+
+/* The locations that the function's entry reaches, in reverse postorder: a new array of
+   location_id. An edge to a location no later in this order closes a cycle. */
+GArray *flow_locations(const struct unit *unit, function_id function);
+
+G_END_DECLS
+
+#endif

@@ -1,0 +1,80 @@
+/* Runs a prepared program on concrete values, with exactly the meaning that operation.h gives.
+   It shares no code with the solver's encoding, and it has the last word on every violation. */
+#ifndef VOUCH_INTERPRETER_INTERPRETER_H
+#define VOUCH_INTERPRETER_INTERPRETER_H
+
+#include "analysis/prepare/prepare.h"
+#include "analysis/results/results.h"
+
+/* The value of one execution of an OP_HAVOC or OP_UNMODELLED. A pointer's value is a plain address.
+   An OP_SCRAMBLE takes one choice for each byte. */
+struct choice {
+    wide_bits value;
+    location_id location;
+};
+
+/* One of the arbitrary bytes with which an instance starts. */
+struct initial_byte {
+    uint64_t offset;
+    uint32_t allocation; /* how many OP_ALLOCATE ran before the one that made the instance */
+    uint8_t value;
+};
+
+/* Everything that makes a run deterministic. Each location consumes its own choices in order.
+   Whatever is not given is 0. Of two initial bytes for one place, the first counts. */
+struct scenario {
+    function_id harness;
+    GArray *choices;       /* of struct choice */
+    GArray *initial_bytes; /* of struct initial_byte */
+};
+
+struct scenario *scenario_new(function_id harness);
+void scenario_free(struct scenario *scenario);
+
+enum run_end {
+    RUN_FAILED,       /* a check failed */
+    RUN_FINISHED,     /* OP_STOP */
+    RUN_DISCARDED,    /* an assumption failed */
+    RUN_UNDEFINED,    /* undefined behaviour that no selected check covers */
+    RUN_OUT_OF_SIGHT, /* it needed memory that belongs to outside code */
+    RUN_EXHAUSTED,    /* out of steps or memory, or asked to stop */
+};
+
+/* What a run's end rests on, besides the program and its declared inputs. A value depends on what
+   it was computed from; the end depends on its condition and on every branch taken before. */
+enum dependence {
+    DEPENDS_ON_OUTSIDE =
+        1 << 0, /* ORIGIN_OUTSIDE, what OP_OUTSIDE may write, a failed allocation */
+    DEPENDS_ON_UNMODELLED =
+        1 << 1, /* OP_UNMODELLED, ORIGIN_UNMODELLED, where objects happen to lie */
+};
+
+struct run {
+    enum run_end end;
+    check_id check;       /* for RUN_FAILED */
+    location_id location; /* where it ended */
+    uint32_t dependence;  /* a failure is a violation only when this is 0 */
+    location_id culprit;  /* an operation that `dependence` comes from, unmodelled ones first */
+    uint64_t steps;
+};
+
+/* Holds the program in a form that runs quickly; it serves any number of runs. */
+struct interpreter;
+
+/* `stop` is polled during long runs, and may be NULL. */
+struct interpreter *interpreter_new(const struct program *program, const gint *stop);
+void interpreter_free(struct interpreter *interpreter);
+
+struct run interpreter_run(struct interpreter *interpreter, const struct scenario *scenario,
+                           uint64_t step_limit);
+
+/* Runs a failing scenario again, and sets the finding's message, entry, events and inputs. */
+void interpreter_narrate(struct interpreter *interpreter, const struct scenario *scenario,
+                         uint64_t step_limit, struct finding *finding);
+
+/* Runs the harness on boundary and random inputs that follow from `attempt` alone, the simplest
+   ones first. When the run fails, `scenario` receives a new scenario that repeats it. */
+struct run interpreter_try(struct interpreter *interpreter, function_id harness, uint64_t attempt,
+                           uint64_t step_limit, struct scenario **scenario);
+
+#endif

@@ -1,0 +1,45 @@
+/* Turns a unit as GCC saw it into the program that the engines analyse. Everything that depends on
+   the options, on a function's name or on the C library is settled here, so that an engine knows
+   operations and nothing else. In a prepared program:
+
+   - Every OP_CALL names a function with a body directly, and its arguments and result have that
+     function's types. Calls through pointers have become chains of tests, variadic arguments are
+     packed, and calls without a body have become library models or OP_OUTSIDE and OP_HAVOC.
+   - Every OP_CHECK, leak_check and cleanup_check that remains is selected. A check that is off is
+     gone or has become ASSUME_DEFINED, and what only computed its condition is gone too.
+   - A run starts in a harness: a synthetic function without parameters that ends in OP_STOP. */
+#ifndef VOUCH_PREPARE_PREPARE_H
+#define VOUCH_PREPARE_PREPARE_H
+
+#include "analysis/cfa/unit.h"
+#include "analysis/options/options.h"
+
+struct entry_point {
+    function_id function;
+    /* For a function that outside code calls, the harness starts with OP_OUTSIDE, which stands for
+       all that happened earlier, and gives the parameters ORIGIN_OUTSIDE values. */
+    function_id harness;
+    bool is_callback; /* an entry only because outside code that some run calls could call it */
+};
+
+struct program {
+    struct unit *unit;
+    GArray *entries;  /* of struct entry_point */
+    GArray *selected; /* of check_id: the checks to report, whether an entry reaches them or not */
+    /* What OP_OUTSIDE may overwrite, as one bool for each variable. The first holds the globals
+       that outside code can name; the second adds those that the functions it can call may write.
+     */
+    GArray *named_outside, *written_by_callbacks;
+    /* One bool for each object: the static objects that outside code can name, or that a function
+       which it can call may write or hand out. What a run passes to OP_OUTSIDE comes on top. */
+    GArray *exposed_objects;
+    GPtrArray *assumptions; /* of strings, for the results */
+};
+
+/* Takes over `unit`. `library` is the unit of library models for its target, or NULL. Fails, with a
+   message for the user, when the options name an entry point that the unit does not define. */
+struct program *prepare(struct unit *unit, const struct unit *library,
+                        const struct options *options, GError **error);
+void program_free(struct program *program);
+
+#endif
