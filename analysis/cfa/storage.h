@@ -6,6 +6,8 @@
 
 G_BEGIN_DECLS
 
+#define UNIT_ERROR g_quark_from_static_string("vouch-unit")
+
 /* Equal units give equal bytes. */
 GBytes *unit_serialise(const struct unit *unit);
 

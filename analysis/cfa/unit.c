@@ -134,22 +134,39 @@ type_id unit_scalar_type(struct unit *unit, enum type_kind kind, uint32_t bits, 
     return unit_add_type(unit, type);
 }
 
+static GBytes *constant_key(const struct variable *constant)
+{
+    uint64_t words[] = {constant->value_low, constant->value_high,
+                        (uint64_t)constant->type << 32 | constant->value_object};
+    return g_bytes_new(words, sizeof words);
+}
+
 static variable_id intern_constant(struct unit *unit, type_id type, object_id object,
                                    wide_bits value)
 {
     value &= wide_mask(unit_type(unit, type)->bits);
-    uint64_t words[] = {(uint64_t)value, (uint64_t)(value >> 64), (uint64_t)type << 32 | object};
-    g_autoptr(GBytes) key = g_bytes_new(words, sizeof words);
+    struct variable record = {.value_low = (uint64_t)value,
+                              .value_high = (uint64_t)(value >> 64),
+                              .value_object = object,
+                              .type = type,
+                              .storage = STORAGE_CONSTANT};
+    g_autoptr(GBytes) key = constant_key(&record);
     variable_id constant = GPOINTER_TO_UINT(g_hash_table_lookup(unit->constant_index, key));
     if (constant)
         return constant;
-    constant = unit_add_variable(unit, (struct variable){.value_low = words[0],
-                                                         .value_high = words[1],
-                                                         .value_object = object,
-                                                         .type = type,
-                                                         .storage = STORAGE_CONSTANT});
+    constant = unit_add_variable(unit, record);
     g_hash_table_insert(unit->constant_index, g_bytes_ref(key), GUINT_TO_POINTER(constant));
     return constant;
+}
+
+void unit_index_constants(struct unit *unit)
+{
+    FOR_EACH_ID(index, unit->variables) {
+        const struct variable *variable = unit_variable(unit, index);
+        if (variable->storage == STORAGE_CONSTANT && !variable->name)
+            g_hash_table_insert(unit->constant_index, constant_key(variable),
+                                GUINT_TO_POINTER(index));
+    }
 }
 
 variable_id unit_constant(struct unit *unit, type_id type, wide_bits value)

@@ -192,6 +192,8 @@ type_id unit_scalar_type(struct unit *unit, enum type_kind kind, uint32_t bits, 
 variable_id unit_constant(struct unit *unit, type_id type, wide_bits value);
 variable_id unit_address_constant(struct unit *unit, type_id type, object_id object,
                                   uint64_t offset);
+/* Lets those two find the constants of a variable table that was filled directly. */
+void unit_index_constants(struct unit *unit);
 variable_id unit_temporary(struct unit *unit, function_id function, type_id type);
 
 /* The function with that name, or none. */
