@@ -1,0 +1,11 @@
+/* The engines that the portfolio can run. */
+#ifndef VOUCH_ENGINE_ENGINES_H
+#define VOUCH_ENGINE_ENGINES_H
+
+#include "analysis/engine/task.h"
+
+extern const struct engine testing_engine;   /* concrete runs on boundary and random inputs */
+extern const struct engine bmc_engine;       /* bounded model checking */
+extern const struct engine induction_engine; /* k-induction */
+
+#endif

@@ -1,0 +1,58 @@
+/* A task is one entry point's checks, with all that the engines share while they decide them.
+   Engines propose and the task decides: a counterexample counts once the interpreter has replayed
+   it, and an invariant once the pool has shown it inductive. */
+#ifndef VOUCH_ENGINE_TASK_H
+#define VOUCH_ENGINE_TASK_H
+
+#include "analysis/interpreter/interpreter.h"
+#include "analysis/model/blocks.h"
+#include "analysis/smt/solver.h"
+
+struct ledger;
+struct pool;
+
+struct task {
+    const struct program *program;
+    const struct options *options;
+    function_id harness;
+    struct terms *terms;
+    struct smt *smt;
+    struct interpreter *interpreter;
+    struct budget budget; /* of the current slice */
+    bool *open;           /* by check_id: this entry reaches it, and it is still worth working on */
+    uint32_t open_count;
+    /* These exist for the engines that ask for them, and then never change. The model is sliced to
+       the checks that were open when it was needed. */
+    struct model *model;
+    struct blocks *blocks;
+    struct pool *pool;
+    struct ledger *ledger;
+};
+
+/* No run of this harness fails the check. Only an argument that covers every run may say so. */
+void task_prove(struct task *task, check_id check, const char *engine);
+void task_prove_all_open(struct task *task, const char *engine);
+
+/* Runs the scenario, and records the failure that it ends in, whichever check that is. The check
+   closes unless the failure rests on outside code and may yet prove to be the unit's own. */
+struct run task_replay(struct task *task, const struct scenario *scenario, const char *engine);
+
+/* Says why the check may stay unknown, as in "inline assembly at line 12 is not modelled". */
+void task_explain(struct task *task, check_id check, const char *reason);
+
+/* An engine works in slices, so that several can take turns. A slice ends when task->budget does.
+   Slices grow, so a step that did not fit can be tried again in the next. */
+struct engine {
+    const char *name;
+    enum engine_needs {
+        NEEDS_PROGRAM,
+        NEEDS_MODEL,
+        NEEDS_BLOCKS /* and the pool */
+    } needs;
+    void *(*start)(struct task *task);
+    /* False once more work cannot help. */
+    bool (*advance)(void *state);
+    void (*finish)(void *state);
+};
+
+#endif
