@@ -56,6 +56,9 @@ struct run {
     uint32_t dependence;  /* a failure is a violation only when this is 0 */
     location_id culprit;  /* an operation that `dependence` comes from, unmodelled ones first */
     uint64_t steps;
+    /* It made no choice, read no uninitialised byte and ran no outside or unmodelled code, so every
+       run of this harness goes the same way, as far as this one went and `dependence` is 0. */
+    bool is_only_run;
 };
 
 /* Holds the program in a form that runs quickly; it serves any number of runs. */
@@ -72,9 +75,28 @@ struct run interpreter_run(struct interpreter *interpreter, const struct scenari
 void interpreter_narrate(struct interpreter *interpreter, const struct scenario *scenario,
                          uint64_t step_limit, struct finding *finding);
 
-/* Runs the harness on boundary and random inputs that follow from `attempt` alone, the simplest
-   ones first. When the run fails, `scenario` receives a new scenario that repeats it. */
+/* Runs the harness on boundary and random inputs, the simplest ones first. They follow from
+   `attempt` and from the earlier attempts that reached new code. When the run fails, `scenario`
+   receives a new scenario that repeats it. */
 struct run interpreter_try(struct interpreter *interpreter, function_id harness, uint64_t attempt,
                            uint64_t step_limit, struct scenario **scenario);
+
+/* Later runs pass over failures of this leak or clean-up check, so that it hides no other. */
+void interpreter_settle(struct interpreter *interpreter, check_id check);
+
+/* A run that needs more than this ends as RUN_EXHAUSTED. The default is 512 MiB. */
+void interpreter_limit_memory(struct interpreter *interpreter, uint64_t bytes);
+
+/* Called just before the operation at `location` runs. It may only call interpreter_value. */
+typedef void interpreter_observer(void *data, const struct interpreter *interpreter,
+                                  location_id location);
+
+/* Replaces the observer and its locations, an array of location_id. NULL for both removes it. */
+void interpreter_observe(struct interpreter *interpreter, const GArray *locations,
+                         interpreter_observer *observer, void *data);
+
+/* The bits of a global, or of a named or live local in its function's latest activation. A pointer
+   gives its offset. */
+wide_bits interpreter_value(const struct interpreter *interpreter, variable_id variable);
 
 #endif
