@@ -1,0 +1,173 @@
+/* Lets the lanes take turns on a query, with limits that grow until one of them answers. */
+#include "analysis/smt/solver.h"
+
+#include "analysis/smt/valuation.h"
+
+enum {
+    FIRST_LIMIT = 30000,
+    GROWTH = 4,
+    /* The lane that answered last gets this many times the others' share. */
+    FAVOUR = 3
+};
+
+struct solver {
+    struct smt *smt;
+    struct terms *terms;
+    struct budget *budget;
+    struct lane *lanes[LANE_COUNT];
+    enum lane_kind favourite;
+    uint64_t first_limit;
+    struct valuation *valuation;
+    GArray *conjuncts; /* the query's, and then lemmas about arrays */
+};
+
+struct solver *solver_new(struct smt *smt, struct terms *terms, struct budget *budget)
+{
+    struct solver *solver = g_new0(struct solver, 1);
+    solver->smt = smt;
+    solver->terms = terms;
+    solver->budget = budget;
+    solver->first_limit = FIRST_LIMIT;
+    solver->valuation = valuation_new(terms);
+    solver->conjuncts = term_array_new();
+    return solver;
+}
+
+void solver_free(struct solver *solver)
+{
+    if (!solver)
+        return;
+    for (int kind = 0; kind < LANE_COUNT; kind++)
+        lane_free(solver->lanes[kind]);
+    valuation_free(solver->valuation);
+    g_array_unref(solver->conjuncts);
+    g_free(solver);
+}
+
+static bool all_hold(struct solver *solver, const term_id *terms, uint32_t count)
+{
+    for (uint32_t index = 0; index < count; index++)
+        if (!valuation_value(solver->valuation, terms[index]))
+            return false;
+    return true;
+}
+
+static bool model_holds(struct solver *solver, const struct query *query)
+{
+    return all_hold(solver, query->conjuncts, query->count) &&
+           all_hold(solver, query->assumptions, query->assumption_count);
+}
+
+static void add_lemmas(struct solver *solver, const GArray *lemmas, struct query *query)
+{
+    term_id all = TERM_TRUE;
+    FOR_EACH(term_id, lemma, lemmas)
+        all = term_and(solver->terms, all, *lemma);
+    term_array_add(solver->conjuncts, all);
+    query->conjuncts = (const term_id *)(void *)solver->conjuncts->data;
+    query->count = solver->conjuncts->len;
+}
+
+/* Clears `*useful` when more work in this lane cannot settle the query. */
+static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct query *query,
+                            uint64_t limit, bool *useful)
+{
+    if (!solver->lanes[kind])
+        solver->lanes[kind] = lane_new(solver->smt, solver->terms, kind);
+    struct lane *lane = solver->lanes[kind];
+    struct budget *budget = solver->budget;
+    uint64_t end = budget->spent + MIN(limit, budget_left(budget));
+    while (budget->spent < end) {
+        enum answer answer = lane_check(lane, query, end - budget->spent, &budget->spent);
+        if (answer == ANSWER_UNKNOWN)
+            *useful = budget->spent >= end;
+        if (answer != ANSWER_SATISFIABLE)
+            return answer;
+        g_autoptr(GArray) lemmas = term_array_new();
+        valuation_load(solver->valuation, lane, lemmas);
+        budget_spend(budget, lane_terms(lane)->len);
+        if (model_holds(solver, query))
+            return ANSWER_SATISFIABLE;
+        if (!lemmas->len || kind == LANE_INTEGERS) {
+            *useful = false;
+            break;
+        }
+        add_lemmas(solver, lemmas, query);
+    }
+    return ANSWER_UNKNOWN;
+}
+
+static uint32_t flags_of(const struct terms *terms, const struct query *query)
+{
+    uint32_t flags = 0;
+    for (uint32_t index = 0; index < query->count; index++)
+        flags |= term_get(terms, query->conjuncts[index]).flags;
+    for (uint32_t index = 0; index < query->assumption_count; index++)
+        flags |= term_get(terms, query->assumptions[index]).flags;
+    return flags;
+}
+
+static enum answer race(struct solver *solver, struct query *query, GArray *core)
+{
+    bool useful[LANE_COUNT] = {true, !(flags_of(solver->terms, query) & TERM_HAS_FLOAT), true};
+    for (uint64_t limit = solver->first_limit; useful[0] || useful[1] || useful[2];
+         limit *= GROWTH) {
+        for (int turn = 0; turn < LANE_COUNT; turn++) {
+            enum lane_kind kind = (solver->favourite + turn) % LANE_COUNT;
+            if (!budget_left(solver->budget))
+                return ANSWER_UNKNOWN;
+            if (!useful[kind])
+                continue;
+            uint64_t before = solver->budget->spent;
+            enum answer answer =
+                try_lane(solver, kind, query, turn ? limit : limit * FAVOUR, &useful[kind]);
+            if (answer == ANSWER_UNKNOWN)
+                continue;
+            if (answer == ANSWER_UNSATISFIABLE && core)
+                lane_core(solver->lanes[kind], query, core);
+            /* Starting from scratch is slow, so that lane stays first only for hard queries. */
+            uint64_t cost = solver->budget->spent - before;
+            solver->favourite = kind == LANE_WHOLE && cost < FIRST_LIMIT ? LANE_INTEGERS : kind;
+            solver->first_limit = MAX(MAX(FIRST_LIMIT, cost), solver->first_limit / 2);
+            return answer;
+        }
+    }
+    return ANSWER_UNKNOWN;
+}
+
+enum answer solver_check_assuming(struct solver *solver, const term_id *conjuncts, uint32_t count,
+                                  const term_id *assumptions, uint32_t assumption_count,
+                                  GArray *core)
+{
+    budget_spend(solver->budget, 1 + count / 16);
+    g_array_set_size(solver->conjuncts, 0);
+    for (uint32_t index = 0; index < count; index++) {
+        if (conjuncts[index] == TERM_FALSE)
+            return ANSWER_UNSATISFIABLE;
+        if (conjuncts[index] != TERM_TRUE)
+            term_array_add(solver->conjuncts, conjuncts[index]);
+    }
+    struct query query = {.conjuncts = (const term_id *)(void *)solver->conjuncts->data,
+                          .count = solver->conjuncts->len,
+                          .assumptions = assumptions,
+                          .assumption_count = assumption_count};
+    if (query.count || assumption_count)
+        return race(solver, &query, core);
+    valuation_load(solver->valuation, NULL, NULL);
+    return ANSWER_SATISFIABLE;
+}
+
+enum answer solver_check(struct solver *solver, const term_id *conjuncts, uint32_t count)
+{
+    return solver_check_assuming(solver, conjuncts, count, NULL, 0, NULL);
+}
+
+wide_bits solver_value(struct solver *solver, term_id term)
+{
+    return valuation_value(solver->valuation, term);
+}
+
+void solver_elements(struct solver *solver, term_id array, GArray *elements)
+{
+    valuation_elements(solver->valuation, array, elements);
+}
