@@ -169,7 +169,7 @@ void guess_remember(struct guesser *guesser)
 /* An index below `count`, the late ones far more often. */
 static uint32_t late_index(struct guesser *guesser, uint32_t count)
 {
-    return count - 1 - below(guesser, below(guesser, 2) ? count : MIN(count, 2));
+    return count - 1 - (below(guesser, 2) ? 0 : below(guesser, below(guesser, count) + 1));
 }
 
 void guess_begin(struct guesser *guesser, const struct scenario *record, uint64_t attempt)
@@ -223,6 +223,8 @@ static wide_bits between(struct guesser *guesser, const GArray *constants, const
 {
     wide_bits first = any_constant(guesser, constants, type);
     wide_bits second = any_constant(guesser, constants, type);
+    if (first == second)
+        second = any_constant(guesser, constants, type);
     second = first == second ? 0 : second;
     if (type->kind == TYPE_FLOAT) {
         double from = arithmetic_to_double(type, first), to = arithmetic_to_double(type, second);
@@ -287,6 +289,8 @@ static wide_bits draw(struct guesser *guesser, const struct site *site, const st
 
 static wide_bits draw_any(struct guesser *guesser, const struct site *site, const struct type *type)
 {
+    if (site->nearby->len && !below(guesser, 3))
+        return draw(guesser, site, type, below(guesser, 2) ? STYLE_NEARBY : STYLE_BETWEEN);
     return draw(guesser, site, type, STYLE_SMALL + below(guesser, STYLE_COUNT - STYLE_SMALL));
 }
 
