@@ -26,6 +26,16 @@ struct encoding {
 
 extern const struct encoding integer_encoding, bit_vector_encoding;
 
+/* The integers, but sums and products never wrap. It breaks the law, so it is only for guessing. */
+extern const struct encoding idealised_encoding;
+
+/* The number that a term stands for, once either integer encoding has defined it. */
+Z3_ast integer_reading(void *encoder, term_id term, bool is_signed);
+
+/* The resource units that the context has used so far, and how many its next search may use. */
+uint64_t z3_resource_count(Z3_context context, Z3_solver solver);
+void z3_set_limit(Z3_context context, uint64_t limit);
+
 /* A true statement, in linear arithmetic, about a term that the integers leave opaque. */
 term_id opaque_facts(struct terms *terms, term_id term);
 

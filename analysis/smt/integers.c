@@ -29,6 +29,7 @@ struct encoder {
     struct terms *terms;
     struct term_map index;
     GPtrArray *images;
+    bool is_idealised;
 };
 
 static void free_image(gpointer pointer)
@@ -170,6 +171,13 @@ static void wrap(const struct encoder *encoder, const struct number *raw, uint32
     mpz_clears(period, shift, wraps, NULL);
 }
 
+static bool is_taken_to_fit(const struct encoder *encoder, term_id term, bool is_signed)
+{
+    enum term_operator op = term_get(encoder->terms, term).op;
+    return encoder->is_idealised && op >= TERM_ADD && op <= TERM_MULTIPLY &&
+           is_signed == term_prefers_signed(encoder->terms, term);
+}
+
 static const struct number *reading(const struct encoder *encoder, term_id term, bool is_signed)
 {
     struct image *image = image_of(encoder, term);
@@ -179,6 +187,9 @@ static const struct number *reading(const struct encoder *encoder, term_id term,
         result->ast = Z3_mk_ite(encoder->context, image->truth,
                                 Z3_mk_int(encoder->context, is_signed ? -1 : 1, encoder->sort),
                                 Z3_mk_int(encoder->context, 0, encoder->sort));
+    } else if (!result->ast && is_taken_to_fit(encoder, term, is_signed)) {
+        set_range(result, term_width(encoder->terms, term), is_signed);
+        result->ast = image->raw.ast;
     } else if (!result->ast) {
         wrap(encoder, &image->raw, term_width(encoder->terms, term), is_signed, result);
     }
@@ -447,3 +458,18 @@ static Z3_ast translation(void *state, term_id term)
 }
 
 const struct encoding integer_encoding = {create, destroy, define, translation, is_opaque};
+
+static void *create_idealised(Z3_context context, struct terms *terms)
+{
+    struct encoder *encoder = create(context, terms);
+    encoder->is_idealised = true;
+    return encoder;
+}
+
+const struct encoding idealised_encoding = {create_idealised, destroy, define, translation,
+                                            is_opaque};
+
+Z3_ast integer_reading(void *encoder, term_id term, bool is_signed)
+{
+    return reading(encoder, term, is_signed)->ast;
+}

@@ -225,26 +225,33 @@ static uint32_t assert_query(struct lane *lane, const struct query *query)
     return lane->declared->len - known;
 }
 
-static uint64_t work_since_last_reading(struct lane *lane)
+uint64_t z3_resource_count(Z3_context context, Z3_solver solver)
 {
-    Z3_context context = lane->smt->context;
-    Z3_stats statistics = Z3_solver_get_statistics(context, lane->solver);
+    Z3_stats statistics = Z3_solver_get_statistics(context, solver);
     Z3_stats_inc_ref(context, statistics);
-    uint64_t before = lane->smt->counted;
+    uint64_t count = 0;
     for (unsigned index = Z3_stats_size(context, statistics); index-- > 0;) {
         if (strcmp(Z3_stats_get_key(context, statistics, index), "rlimit count") != 0)
             continue;
-        lane->smt->counted = Z3_stats_is_uint(context, statistics, index)
-                                 ? Z3_stats_get_uint_value(context, statistics, index)
-                                 : (uint64_t)Z3_stats_get_double_value(context, statistics, index);
+        count = Z3_stats_is_uint(context, statistics, index)
+                    ? Z3_stats_get_uint_value(context, statistics, index)
+                    : (uint64_t)Z3_stats_get_double_value(context, statistics, index);
         break;
     }
     Z3_stats_dec_ref(context, statistics);
+    return count;
+}
+
+static uint64_t work_since_last_reading(struct lane *lane)
+{
+    uint64_t before = lane->smt->counted;
+    uint64_t count = z3_resource_count(lane->smt->context, lane->solver);
+    lane->smt->counted = count ? count : before;
     return (uint32_t)(lane->smt->counted - before);
 }
 
 /* Setting the limit on the context is far cheaper than setting it on the solver. */
-static void set_limit(Z3_context context, uint64_t limit)
+void z3_set_limit(Z3_context context, uint64_t limit)
 {
     char digits[24];
     g_snprintf(digits, sizeof digits, "%" PRIu64, CLAMP(limit, 1, (uint64_t)G_MAXINT32));
@@ -258,7 +265,7 @@ enum answer lane_check(struct lane *lane, const struct query *query, uint64_t li
     drop_model(lane);
     *spent += (uint64_t)assert_query(lane, query) * WORK_PER_TERM;
     *spent += lane->kind == LANE_WHOLE ? WORK_PER_WHOLE_CHECK : WORK_PER_CHECK;
-    set_limit(context, limit);
+    z3_set_limit(context, limit);
     Z3_lbool result = Z3_solver_check_assumptions(context, lane->solver, lane->proxies->len,
                                                   (Z3_ast *)(void *)lane->proxies->data);
     *spent += work_since_last_reading(lane);
