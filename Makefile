@@ -12,6 +12,8 @@ COMMON_FLAGS := -I. -Wall -Wextra -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_F
 CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
+LIBRARY_SOURCES := $(sort $(wildcard library/*.c))
+LIBRARY_UNITS := $(BUILD)/vouch-library-ilp32.unit $(BUILD)/vouch-library-lp64.unit
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*.c))
 
@@ -20,7 +22,8 @@ COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lz3 -lgmp -lm
 
 .PHONY: all clean
 .SECONDARY:
-all: $(BUILD)/vouch.so $(BUILD)/vouch
+.DELETE_ON_ERROR:
+all: $(BUILD)/vouch.so $(BUILD)/vouch $(LIBRARY_UNITS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -35,10 +38,16 @@ $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 	$(AR) rcsT $@ $^
 
 $(BUILD)/vouch.so: $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/core.a
-	$(CXX) -shared $(LDFLAGS) $^ $(shell pkg-config --libs glib-2.0 jansson) -o $@
+	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(shell pkg-config --libs glib-2.0 jansson) -o $@
 
 $(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES)) $(BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
+
+# The library models are one unit for each data model, made by the plugin's shadow compile.
+LIBRARY_FLAGS_ilp32 := -m32 -msse2 -mfpmath=sse
+$(BUILD)/vouch-library-%.unit: $(wildcard library/*) $(BUILD)/vouch.so
+	$(CC) -fplugin=$(abspath $(BUILD)/vouch.so) -fplugin-arg-vouch-shadow=$@ -w -fno-builtin -I. \
+	    $(LIBRARY_FLAGS_$*) $(addprefix -include ,$(LIBRARY_SOURCES)) -S -o /dev/null -x c /dev/null
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@

@@ -31,12 +31,45 @@ enum engine_choice {
     ENGINE_BMC,
     ENGINE_KIND,
     ENGINE_LPI,
-    ENGINE_PREDICATE
+    ENGINE_PREDICATE,
+    ENGINE_SYMEX,
+    ENGINE_INTERVALS,
+    ENGINE_GUESS
 };
 
 enum effort {
     EFFORT_BUILD,
     EFFORT_DEEP
+};
+
+enum report {
+    REPORT_VIOLATED,
+    REPORT_UNPROVED,
+    REPORT_ALL
+};
+
+enum data_model {
+    DATA_MODEL_NATIVE,
+    DATA_MODEL_ILP32,
+    DATA_MODEL_LP64
+};
+
+enum dump_format {
+    DUMP_NONE,
+    DUMP_DOT,
+    DUMP_TEXT,
+    DUMP_PREPARED
+};
+
+enum witness_format {
+    WITNESS_GRAPHML = 1 << 0,
+};
+
+/* Where options are given. It decides which keys exist and what their defaults are. */
+enum option_scope {
+    SCOPE_COMPILE = 1 << 0,
+    SCOPE_CHECK = 1 << 1,
+    SCOPE_REPLAY = 1 << 2,
 };
 
 struct options {
@@ -50,7 +83,44 @@ struct options {
     uint32_t memory_mebibytes;
     bool svcomp;
     bool whole_program; /* not a build: main, if there is one, is the only entry point */
+
+    /* The rest does not concern the analyses. */
+    bool properties_chosen, witnesses_chosen; /* given by the user, rather than by default */
+    enum report report;
+    bool error, no_error;
+    uint32_t witness_formats; /* enum witness_format */
+    char *witness_folder;
+    enum data_model data_model;
+    bool stats;
+    enum dump_format dump_cfa;
+    char *witness_file; /* the one to replay */
+    bool keep;
 };
+
+/* One row of the option table. */
+struct option_row {
+    const char *key;
+    uint32_t scopes;    /* enum option_scope */
+    const char *values; /* as the help shows them; NULL for a switch */
+    const char *help;
+    bool (*set)(struct options *options, const struct option_row *row, const char *value,
+                GError **error);
+};
+
+/* Ends with a row whose key is NULL. */
+extern const struct option_row option_table[];
+
+#define OPTIONS_ERROR g_quark_from_static_string("vouch-options")
+
+struct options options_default(enum option_scope scope);
+void options_clear(struct options *options);
+
+/* The row for that key, or NULL with a message that suggests a near one. */
+const struct option_row *options_find(enum option_scope scope, const char *key, GError **error);
+
+/* `value` is NULL for a switch. Fails with a message for the user. */
+bool options_set(struct options *options, enum option_scope scope, const char *key,
+                 const char *value, GError **error);
 
 G_END_DECLS
 

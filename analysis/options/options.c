@@ -1,0 +1,259 @@
+#include "analysis/options/options.h"
+
+#include <string.h>
+
+#include "analysis/options/properties.h"
+
+enum {
+    BUILD_SECONDS = 60,
+    CHECK_SECONDS = 60,
+    REPLAY_SECONDS = 10,
+    BUILD_MEBIBYTES = 2048,
+    COMMAND_MEBIBYTES = 4096,
+    LARGEST_NUMBER = 1000000000,
+};
+
+#define SETTER(name)                                                                               \
+    static bool name(G_GNUC_UNUSED struct options *options,                                        \
+                     G_GNUC_UNUSED const struct option_row *row, G_GNUC_UNUSED const char *value,  \
+                     G_GNUC_UNUSED GError **error)
+
+#define SWITCH_SETTER(field)                                                                       \
+    SETTER(set_##field)                                                                            \
+    {                                                                                              \
+        options->field = true;                                                                     \
+        return true;                                                                               \
+    }
+
+/* The row's values are in the order of the field's enumeration, from `first` on. */
+#define CHOICE_SETTER(field, first)                                                                \
+    SETTER(set_##field)                                                                            \
+    {                                                                                              \
+        int index = choose(row, value, error);                                                     \
+        if (index >= 0)                                                                            \
+            options->field = (first) + index;                                                      \
+        return index >= 0;                                                                         \
+    }
+
+static bool refuse(const struct option_row *row, const char *value, const char *expected,
+                   GError **error)
+{
+    g_set_error(error, OPTIONS_ERROR, 0, "option '%s' takes %s, not '%s'", row->key, expected,
+                value);
+    return false;
+}
+
+static int choose(const struct option_row *row, const char *value, GError **error)
+{
+    g_auto(GStrv) choices = g_strsplit(row->values, "|", -1);
+    for (int index = 0; choices[index]; index++)
+        if (g_ascii_strcasecmp(value, choices[index]) == 0)
+            return index;
+    refuse(row, value, row->values, error);
+    return -1;
+}
+
+static bool set_number(uint32_t *field, const struct option_row *row, const char *value,
+                       GError **error)
+{
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(value, 10, 1, LARGEST_NUMBER, &number, NULL))
+        return refuse(row, value, "a whole number from 1 to 1000000000", error);
+    *field = (uint32_t)number;
+    return true;
+}
+
+SETTER(set_timeout)
+{
+    return set_number(&options->timeout_seconds, row, value, error);
+}
+
+SETTER(set_memory)
+{
+    return set_number(&options->memory_mebibytes, row, value, error);
+}
+
+SETTER(set_property)
+{
+    options->properties_chosen = true;
+    g_autofree char *lower = g_ascii_strdown(value, -1);
+    if (!g_str_has_suffix(lower, ".prp"))
+        return properties_from_names(options, value, error);
+    options->svcomp = true;
+    return properties_from_file(options, value, error);
+}
+
+SETTER(set_entry)
+{
+    g_strfreev(options->entries);
+    options->entries = g_strsplit(value, ",", -1);
+    for (char **entry = options->entries; *entry; entry++)
+        if (!*g_strstrip(*entry))
+            return refuse(row, value, "a comma list of function names", error);
+    return true;
+}
+
+SETTER(set_witness)
+{
+    g_auto(GStrv) formats = g_strsplit(value, ",", -1);
+    options->witnesses_chosen = true;
+    options->witness_formats = 0;
+    if (g_str_equal(value, "none"))
+        return true;
+    for (char **format = formats; *format; format++) {
+        if (g_str_equal(g_strstrip(*format), "yaml")) {
+            g_set_error(error, OPTIONS_ERROR, 0,
+                        "this version cannot write YAML witnesses; use 'graphml' or 'none'");
+            return false;
+        }
+        if (!g_str_equal(*format, "graphml"))
+            return refuse(row, value, row->values, error);
+        options->witness_formats |= WITNESS_GRAPHML;
+    }
+    return true;
+}
+
+SETTER(set_witness_folder)
+{
+    g_free(options->witness_folder);
+    options->witness_folder = g_strdup(value);
+    return true;
+}
+
+SETTER(set_witness_file)
+{
+    g_free(options->witness_file);
+    options->witness_file = g_strdup(value);
+    return true;
+}
+
+SETTER(set_cache)
+{
+    if (!g_str_equal(value, "off"))
+        g_set_error(error, OPTIONS_ERROR, 0, "this version has no cache; use 'cache=off'");
+    return g_str_equal(value, "off");
+}
+
+SETTER(set_embed)
+{
+    g_set_error(error, OPTIONS_ERROR, 0, "this version cannot embed a unit in its object");
+    return false;
+}
+
+CHOICE_SETTER(engine, ENGINE_AUTO)
+CHOICE_SETTER(effort, EFFORT_BUILD)
+CHOICE_SETTER(report, REPORT_VIOLATED)
+CHOICE_SETTER(data_model, DATA_MODEL_ILP32)
+CHOICE_SETTER(dump_cfa, DUMP_DOT)
+SWITCH_SETTER(error)
+SWITCH_SETTER(no_error)
+SWITCH_SETTER(svcomp)
+SWITCH_SETTER(stats)
+SWITCH_SETTER(keep)
+
+enum {
+    ANALYSING = SCOPE_COMPILE | SCOPE_CHECK,
+    COMMANDS = SCOPE_CHECK | SCOPE_REPLAY,
+    EVERYWHERE = ANALYSING | SCOPE_REPLAY
+};
+
+const struct option_row option_table[] = {
+    {"property", EVERYWHERE, "LIST|FILE.prp", "What to check", set_property},
+    {"entry", ANALYSING, "FUNCTIONS", "Where executions start", set_entry},
+    {"engine", ANALYSING, "auto|bmc|kind|lpi|predicate|symex|intervals|guess",
+     "Which engine decides", set_engine},
+    {"effort", ANALYSING, "build|deep", "A small, repeatable budget, or until the timeout",
+     set_effort},
+    {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
+    {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
+    {"report", ANALYSING, "violated|unproved|all", "Which verdicts are printed", set_report},
+    {"error", ANALYSING, NULL, "Violations are errors", set_error},
+    {"no-error", ANALYSING, NULL, "Violations stay warnings, even under -Werror", set_no_error},
+    {"witness", ANALYSING, "graphml|none", "Which witnesses are written", set_witness},
+    {"witness-dir", ANALYSING, "FOLDER", "Where witnesses are written", set_witness_folder},
+    {"witness", SCOPE_REPLAY, "FILE", "The violation witness to replay", set_witness_file},
+    {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
+    {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
+    {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},
+    {"cache", EVERYWHERE, "off", "Keep no results between runs", set_cache},
+    {"embed", SCOPE_COMPILE, NULL, "Reserved: this version refuses it", set_embed},
+    {"stats", ANALYSING, NULL, "Show what each stage of the analysis cost", set_stats},
+    {"dump-cfa", SCOPE_CHECK, "dot|text|prepared", "Print the control-flow automata and stop",
+     set_dump_cfa},
+    {NULL, 0, NULL, NULL, NULL},
+};
+
+struct options options_default(enum option_scope scope)
+{
+    bool build = scope == SCOPE_COMPILE;
+    uint32_t command_seconds = scope == SCOPE_REPLAY ? REPLAY_SECONDS : CHECK_SECONDS;
+    return (struct options){
+        .properties = PROPERTIES_DEFAULT,
+        .effort = build ? EFFORT_BUILD : EFFORT_DEEP,
+        .timeout_seconds = build ? BUILD_SECONDS : command_seconds,
+        .memory_mebibytes = build ? BUILD_MEBIBYTES : COMMAND_MEBIBYTES,
+        .whole_program = !build,
+        .witness_formats = WITNESS_GRAPHML,
+    };
+}
+
+void options_clear(struct options *options)
+{
+    g_free(options->error_function);
+    g_free(options->error_label);
+    g_strfreev(options->entries);
+    g_free(options->witness_folder);
+    g_free(options->witness_file);
+    *options = (struct options){0};
+}
+
+/* Whether at most `edits` insertions, deletions and replacements turn one text into the other. */
+static bool is_near(const char *left, const char *right, unsigned edits)
+{
+    while (*left && *left == *right) {
+        left++;
+        right++;
+    }
+    if (!*left || !*right)
+        return strlen(left) + strlen(right) <= edits;
+    return edits > 0 &&
+           (is_near(left + 1, right, edits - 1) || is_near(left, right + 1, edits - 1) ||
+            is_near(left + 1, right + 1, edits - 1));
+}
+
+const struct option_row *options_find(enum option_scope scope, const char *key, GError **error)
+{
+    const char *near = NULL;
+    bool elsewhere = false;
+    for (const struct option_row *row = option_table; row->key; row++) {
+        bool same = g_str_equal(key, row->key);
+        if (same && (row->scopes & scope))
+            return row;
+        elsewhere |= same;
+        if (!near && (row->scopes & scope) && is_near(key, row->key, 2))
+            near = row->key;
+    }
+    if (elsewhere)
+        g_set_error(error, OPTIONS_ERROR, 0, "option '%s' does not apply to %s", key,
+                    scope == SCOPE_COMPILE ? "a compile" : "this command");
+    else if (near)
+        g_set_error(error, OPTIONS_ERROR, 0, "unknown option '%s'; did you mean '%s'?", key, near);
+    else
+        g_set_error(error, OPTIONS_ERROR, 0, "unknown option '%s'; 'vouch --help' lists them", key);
+    return NULL;
+}
+
+bool options_set(struct options *options, enum option_scope scope, const char *key,
+                 const char *value, GError **error)
+{
+    const struct option_row *row = options_find(scope, key, error);
+    if (!row)
+        return false;
+    if (row->values && (!value || !*value)) {
+        g_set_error(error, OPTIONS_ERROR, 0, "option '%s' needs a value: %s", key, row->values);
+        return false;
+    }
+    if (!row->values && value)
+        return refuse(row, value, "no value", error);
+    return row->set(options, row, value, error);
+}

@@ -1,0 +1,84 @@
+/* `vouch check`: each file is verified as a unit of its own, and the worst verdict is the last
+   line. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "analysis/results/wording.h"
+#include "analysis/system/process.h"
+#include "driver/commands.h"
+#include "driver/dump.h"
+#include "driver/installation.h"
+#include "driver/terminal.h"
+#include "driver/verify.h"
+
+static char **compile_command(const struct arguments *arguments, const char *file)
+{
+    g_autoptr(GStrvBuilder) command = compiler_command(&arguments->options);
+    g_strv_builder_addv(command, (const char **)arguments->flags);
+    g_strv_builder_add(command, "-S");
+    compiler_add_source(command, file);
+    return g_strv_builder_end(command);
+}
+
+static enum exit_status run_job(const struct job *job, const char *file)
+{
+    g_autoptr(GError) error = NULL;
+    if (job->options->dump_cfa)
+        return dump_automata(job, &error) ? STATUS_YES : refuse_call("%s", error->message);
+    struct results *results = verify(job, &error);
+    if (!results)
+        return refuse_call("%s", error->message);
+    terminal_show(file, results, job->options);
+    enum verdict verdict = results_verdict(results);
+    results_free(results);
+    if (verdict == VERDICT_VIOLATED)
+        return STATUS_NO;
+    return verdict == VERDICT_PROVED ? STATUS_YES : STATUS_UNKNOWN;
+}
+
+/* The files that are left share the time that is left. */
+static enum exit_status check_file(const struct arguments *arguments, unsigned index)
+{
+    const char *file = arguments->files->pdata[index];
+    g_auto(GStrv) compiler = compile_command(arguments, file);
+    double used = cpu_seconds_used();
+    double share = (arguments->options.timeout_seconds - used) / (arguments->files->len - index);
+    struct job job = {.options = &arguments->options,
+                      .compiler = compiler,
+                      .input = names_standard_input(file) ? MAX(copy_standard_input(), 0) : 0,
+                      .deadline = used + share,
+                      .shows_progress = isatty(STDERR_FILENO)};
+    return run_job(&job, file);
+}
+
+static bool are_readable(const GPtrArray *files, GError **error)
+{
+    for (unsigned index = 0; index < files->len; index++)
+        if (!names_standard_input(files->pdata[index]) &&
+            !require_readable(files->pdata[index], error))
+            return false;
+    return true;
+}
+
+enum exit_status command_check(struct arguments *arguments)
+{
+    g_autoptr(GError) error = NULL;
+    if (!arguments->files->len)
+        return refuse_call("'vouch check' needs a C file");
+    if (!are_readable(arguments->files, &error))
+        return refuse_call("%s", error->message);
+
+    enum exit_status worst = STATUS_YES;
+    for (unsigned index = 0; index < arguments->files->len; index++) {
+        enum exit_status status = check_file(arguments, index);
+        if (status == STATUS_WRONG_CALL)
+            return status;
+        if (status != STATUS_YES && worst != STATUS_NO)
+            worst = status;
+    }
+    static const char *const verdicts[] = {
+        [STATUS_YES] = "true", [STATUS_NO] = "false", [STATUS_UNKNOWN] = "unknown"};
+    if (!arguments->options.dump_cfa)
+        printf("verdict: %s\n", verdicts[worst]);
+    return worst;
+}

@@ -1,0 +1,14 @@
+/* The subcommands of `vouch`. */
+#ifndef VOUCH_DRIVER_COMMANDS_H
+#define VOUCH_DRIVER_COMMANDS_H
+
+#include "driver/arguments.h"
+
+enum exit_status command_check(struct arguments *arguments);
+enum exit_status command_replay(struct arguments *arguments);
+
+/* What the plugin runs: the flags are the compiler's command line, and the results go to standard
+   output as JSON. */
+enum exit_status command_worker(struct arguments *arguments);
+
+#endif

@@ -1,0 +1,51 @@
+#include "driver/help.h"
+
+#include <string.h>
+
+#include "analysis/options/options.h"
+
+enum {
+    SYNOPSIS_WIDTH = 30
+};
+
+static const char usage[] =
+    "Vouch proves or refutes the assertions, arithmetic and memory accesses of C programs.\n"
+    "\n"
+    "Usage:\n"
+    "  vouch check [OPTION...] FILE... [-- COMPILER-FLAG...]\n"
+    "      Verify each file. Ends with 'verdict: true', 'false' or 'unknown'.\n"
+    "  vouch replay --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
+    "      Compile the file and run it on a violation witness's inputs.\n"
+    "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
+    "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
+    "  vouch --help | --version\n";
+
+static const char closing[] =
+    "\nProperties: assert, unreach-call, unreach-label, no-overflow, div-by-zero, shift,\n"
+    "  valid-memsafety (valid-deref, valid-free, valid-memtrack), valid-memcleanup,\n"
+    "  uninitialised, float-conversion, pointer-compare, overlap.\n"
+    "Exit status: 0 true or reproduced, 1 false or not reproduced, 2 a wrong call or\n"
+    "  unreadable input, 3 unknown.\n";
+
+static void print_options(FILE *stream, const char *command, enum option_scope scope)
+{
+    fprintf(stream, "\nOptions of '%s':\n", command);
+    for (const struct option_row *row = option_table; row->key; row++) {
+        if (!(row->scopes & scope))
+            continue;
+        g_autofree char *synopsis = g_strdup_printf("--%s %s", row->key, row->values ?: "");
+        bool fits = strlen(synopsis) < SYNOPSIS_WIDTH;
+        if (!fits)
+            fprintf(stream, "  %s\n", synopsis);
+        fprintf(stream, "  %-*s%s%s\n", SYNOPSIS_WIDTH, fits ? synopsis : "", row->help,
+                scope == SCOPE_CHECK && !(row->scopes & SCOPE_COMPILE) ? " *" : "");
+    }
+}
+
+void help_print(FILE *stream)
+{
+    fputs(usage, stream);
+    print_options(stream, "check", SCOPE_CHECK);
+    print_options(stream, "replay", SCOPE_REPLAY);
+    fputs(closing, stream);
+}

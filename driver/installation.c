@@ -1,0 +1,39 @@
+#include "driver/installation.h"
+
+#include "analysis/cfa/storage.h"
+
+char *installed_path(const char *name)
+{
+    g_autofree char *command = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(command ?: ".");
+    return g_build_filename(folder, name, NULL);
+}
+
+struct unit *installed_library(const struct unit *unit, GError **error)
+{
+    g_autofree char *path = installed_path(
+        unit->header.pointer_bits == 32 ? "vouch-library-ilp32.unit" : "vouch-library-lp64.unit");
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    struct unit *library = bytes ? unit_deserialise(bytes, error) : NULL;
+    g_prefix_error(error, "the library models cannot be loaded; run 'make' again: ");
+    return library;
+}
+
+GStrvBuilder *compiler_command(const struct options *options)
+{
+    GStrvBuilder *command = g_strv_builder_new();
+    g_strv_builder_add(command, g_getenv("VOUCH_CC") ?: "gcc");
+    /* The x87 unit's excess precision is no part of a data model. */
+    if (options->data_model == DATA_MODEL_ILP32)
+        g_strv_builder_add_many(command, "-m32", "-msse2", "-mfpmath=sse", NULL);
+    if (options->data_model == DATA_MODEL_LP64)
+        g_strv_builder_add(command, "-m64");
+    return command;
+}
+
+void compiler_add_source(GStrvBuilder *command, const char *path)
+{
+    g_strv_builder_add_many(command, "-x", g_str_has_suffix(path, ".i") ? "cpp-output" : "c", path,
+                            NULL);
+}

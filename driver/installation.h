@@ -1,0 +1,20 @@
+/* The files that lie beside the command, and the compiler that it runs. */
+#ifndef VOUCH_DRIVER_INSTALLATION_H
+#define VOUCH_DRIVER_INSTALLATION_H
+
+#include "analysis/cfa/unit.h"
+#include "analysis/options/options.h"
+
+/* The caller frees the path. */
+char *installed_path(const char *name);
+
+/* The library models for that unit's target. */
+struct unit *installed_library(const struct unit *unit, GError **error);
+
+/* The compiler ($VOUCH_CC, or gcc) and the flags that select the options' data model. */
+GStrvBuilder *compiler_command(const struct options *options);
+
+/* Adds a file that is to be read as C, whatever its name. */
+void compiler_add_source(GStrvBuilder *command, const char *path);
+
+#endif

@@ -1,0 +1,35 @@
+/* The verification of one source file. */
+#ifndef VOUCH_DRIVER_JOB_H
+#define VOUCH_DRIVER_JOB_H
+
+#include "analysis/options/options.h"
+
+struct job {
+    const struct options *options;
+    char **compiler; /* gcc or cc1, with the source and its flags but without an output */
+    int input;       /* a memory file that stands for standard input, or 0 */
+    double deadline; /* the value of cpu_seconds_used() by which all must be over */
+    bool shows_progress;
+};
+
+#define JOB_ERROR g_quark_from_static_string("vouch-job")
+
+enum job_failure {
+    JOB_REFUSED, /* the call or the source is wrong */
+    JOB_GAVE_UP, /* a limit was reached, or the source is out of Vouch's reach */
+    JOB_FAULT,   /* Vouch itself went wrong */
+};
+
+/* The reasons for giving up at a limit. The caller frees them. */
+static inline char *job_time_reason(const struct job *job)
+{
+    return g_strdup_printf("the time limit of %u s was reached", job->options->timeout_seconds);
+}
+
+static inline char *job_memory_reason(const struct job *job)
+{
+    return g_strdup_printf("the memory limit of %u MiB was reached",
+                           job->options->memory_mebibytes);
+}
+
+#endif

@@ -1,0 +1,56 @@
+#include <stdio.h>
+
+#include "analysis/version.h"
+#include "driver/commands.h"
+#include "driver/help.h"
+
+static const struct {
+    const char *name;
+    enum option_scope scope;
+    enum exit_status (*run)(struct arguments *arguments);
+} commands[] = {
+    {"check", SCOPE_CHECK, command_check},
+    {"worker", SCOPE_COMPILE, command_worker},
+};
+
+static bool asks_for_help(char **words)
+{
+    for (; *words && !g_str_equal(*words, "--"); words++)
+        if (g_str_equal(*words, "--help") || g_str_equal(*words, "-h"))
+            return true;
+    return false;
+}
+
+static enum exit_status run_command(char **words)
+{
+    for (size_t index = 0; index < G_N_ELEMENTS(commands); index++) {
+        if (!g_str_equal(words[0], commands[index].name))
+            continue;
+        g_autoptr(GError) error = NULL;
+        struct arguments arguments;
+        enum exit_status status =
+            arguments_parse(&arguments, commands[index].scope, words + 1, &error)
+                ? commands[index].run(&arguments)
+                : refuse_call("%s", error->message);
+        arguments_clear(&arguments);
+        return status;
+    }
+    return refuse_call("unknown command '%s'; 'vouch --help' lists them", words[0]);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        help_print(stderr);
+        return STATUS_WRONG_CALL;
+    }
+    if (asks_for_help(argv + 1) || g_str_equal(argv[1], "help")) {
+        help_print(stdout);
+        return STATUS_YES;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts("vouch " VOUCH_VERSION);
+        return STATUS_YES;
+    }
+    return (int)run_command(argv + 1);
+}

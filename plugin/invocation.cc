@@ -1,0 +1,90 @@
+#include "plugin/invocation.h"
+
+#include "gcc-plugin.h"
+#include "options.h"
+#include "opts.h"
+#include "toplev.h"
+
+static bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(text, *prefixes))
+            return true;
+    return false;
+}
+
+/* Options that write files, talk to the user or load plugins. None changes the program. */
+static bool is_left_out(const cl_decoded_option &option)
+{
+    static const char *const prefixes[] = {"-M",
+                                           "-d",
+                                           "-g",
+                                           "-aux-info",
+                                           "-fdump-",
+                                           "-fopt-info",
+                                           "-fplugin",
+                                           "-fanalyzer",
+                                           "-fdiagnostics-",
+                                           "-fstack-usage",
+                                           "-fcallgraph-info",
+                                           "-ftest-coverage",
+                                           "-fprofile-note",
+                                           "-ftime-report",
+                                           "-fmem-report",
+                                           "-fcompare-debug",
+                                           "-fsave-optimization-record",
+                                           "-fsyntax-only",
+                                           "--output-pch",
+                                           NULL};
+    switch (option.opt_index) {
+    case OPT_SPECIAL_program_name:
+    case OPT_SPECIAL_ignore:
+    case OPT_SPECIAL_warn_removed:
+    case OPT_o:
+    case OPT_v:
+    case OPT_H:
+    case OPT_version:
+        return true;
+    case OPT_SPECIAL_input_file:
+        return false;
+    default:
+        return starts_with_any(option.canonical_option[0], prefixes);
+    }
+}
+
+static bool belongs_to_plugin(const cl_decoded_option &option, const char *name, const char *path)
+{
+    if (option.opt_index == OPT_fplugin_)
+        return g_str_equal(option.arg, name) || g_str_equal(option.arg, path);
+    return option.opt_index == OPT_fplugin_arg_ && g_str_has_prefix(option.arg, name) &&
+           option.arg[strlen(name)] == '-';
+}
+
+invocation invocation_take(const char *plugin_name, const char *plugin_path)
+{
+    invocation taken = {g_ptr_array_new_with_free_func(g_free), "-", false};
+    g_ptr_array_add(taken.command, g_file_read_link("/proc/self/exe", NULL)
+                                       ?: g_strdup(save_decoded_options[0].arg));
+    for (unsigned index = 0; index < save_decoded_options_count; index++) {
+        cl_decoded_option &option = save_decoded_options[index];
+        if (option.opt_index == OPT_E)
+            taken.preprocesses_only = true;
+        if (option.opt_index == OPT_SPECIAL_input_file)
+            taken.input = option.arg;
+        if (!is_left_out(option))
+            for (size_t word = 0; word < option.canonical_option_num_elements; word++)
+                g_ptr_array_add(taken.command, g_strdup(option.canonical_option[word]));
+        if (belongs_to_plugin(option, plugin_name, plugin_path))
+            option.opt_index = OPT_SPECIAL_ignore;
+    }
+    return taken;
+}
+
+bool invocation_has_output()
+{
+    /* Only GCC's driver knows where the assembler's output goes. */
+    const char *driver_options = g_getenv("COLLECT_GCC_OPTIONS");
+    if (driver_options && strstr(driver_options, "'-o' '/dev/null'"))
+        return false;
+    return !flag_syntax_only && g_strcmp0(asm_file_name, "/dev/null") != 0;
+}

@@ -1,0 +1,131 @@
+/* When the compile has succeeded, `vouch worker` gets the compiler's command line. It runs the
+   shadow compile and the analyses under the limits, writes the witnesses and prints the results.
+   Whatever happens to it, the compile goes on. */
+#include "plugin/parent.h"
+
+#include "analysis/results/json.h"
+#include "analysis/system/process.h"
+#include "plugin/diagnostics.h"
+#include "plugin/invocation.h"
+#include "witness/files.h"
+
+#include "gcc-plugin.h"
+#include "diagnostic.h"
+#include "options.h"
+
+struct parent {
+    const plugin_name_args *plugin;
+    struct options options;
+    invocation compile;
+    int input_copy; /* of standard input, when that is the source; otherwise -1 */
+};
+
+static bool read_options(parent *self)
+{
+    for (int index = 0; index < self->plugin->argc; index++) {
+        const plugin_argument &argument = self->plugin->argv[index];
+        g_autoptr(GError) problem = NULL;
+        if (!options_set(&self->options, SCOPE_COMPILE, argument.key, argument.value, &problem)) {
+            error("vouch: %s", problem->message);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The command lies beside the plugin, perhaps as a link. */
+static char *worker_path(const parent *self)
+{
+    g_autofree char *plugin = realpath(self->plugin->full_name, NULL);
+    g_autofree char *folder = g_path_get_dirname(plugin ?: self->plugin->full_name);
+    return g_build_filename(folder, "vouch", NULL);
+}
+
+static char **worker_command(const parent *self, const char *witness_folder)
+{
+    GPtrArray *command = g_ptr_array_new();
+    g_ptr_array_add(command, worker_path(self));
+    g_ptr_array_add(command, g_strdup("worker"));
+    for (int index = 0; index < self->plugin->argc; index++) {
+        const plugin_argument &argument = self->plugin->argv[index];
+        g_ptr_array_add(command, g_strconcat("--", argument.key, argument.value ? "=" : NULL,
+                                             argument.value, NULL));
+    }
+    if (witness_folder)
+        g_ptr_array_add(command, g_strconcat("--witness-dir=", witness_folder, NULL));
+    g_ptr_array_add(command, g_strdup("--"));
+    for (unsigned index = 0; index < self->compile.command->len; index++)
+        g_ptr_array_add(command, g_strdup((const char *)self->compile.command->pdata[index]));
+    g_ptr_array_add(command, NULL);
+    return (char **)g_ptr_array_free(command, FALSE);
+}
+
+static struct results *run_worker(const parent *self, const char *witness_folder, GError **error)
+{
+    if (self->input_copy < 0 && !g_file_test(self->compile.input, G_FILE_TEST_IS_REGULAR)) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "'%s' cannot be read a second time",
+                    self->compile.input);
+        return NULL;
+    }
+    g_auto(GStrv) command = worker_command(self, witness_folder);
+    struct process worker = {};
+    worker.command = command;
+    worker.input = MAX(self->input_copy, 0);
+    if (!process_run(&worker, error))
+        return NULL;
+    struct results *results = NULL;
+    if (process_succeeded(&worker)) {
+        results = results_from_json(worker.output, error);
+        g_prefix_error(error, "internal error: ");
+    } else {
+        g_autofree char *ending = process_ending(&worker);
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "the worker %s", ending);
+    }
+    process_clear(&worker);
+    return results;
+}
+
+static char *choose_witness_folder(const parent *self)
+{
+    if (self->options.witness_folder)
+        return g_strdup(self->options.witness_folder);
+    if (self->input_copy >= 0 || !aux_base_name || !invocation_has_output())
+        return NULL;
+    return g_path_get_dirname(aux_base_name);
+}
+
+static void finish(void *, void *context)
+{
+    const parent *self = (const parent *)context;
+    if (!main_input_filename)
+        return;
+    g_autofree char *witness_folder = choose_witness_folder(self);
+    if (witness_folder)
+        witness_remove_files(witness_folder, main_input_filename);
+    if (seen_error() || werrorcount)
+        return;
+
+    g_autoptr(GError) problem = NULL;
+    struct results *results = run_worker(self, witness_folder, &problem);
+    if (!results) {
+        results = results_new();
+        results_add_note(results, "vouch-worker", "this file is not verified: %s",
+                         problem->message);
+    }
+    diagnostics_show(results, &self->options);
+    results_free(results);
+}
+
+void parent_start(const plugin_name_args *plugin)
+{
+    parent *self = g_new0(parent, 1);
+    self->plugin = plugin;
+    self->options = options_default(SCOPE_COMPILE);
+    self->compile = invocation_take(plugin->base_name, plugin->full_name);
+    self->input_copy = -1;
+    if (self->compile.preprocesses_only || !read_options(self))
+        return;
+    if (names_standard_input(self->compile.input))
+        self->input_copy = copy_standard_input();
+    register_callback(plugin->base_name, PLUGIN_FINISH, finish, self);
+}
