@@ -1,13 +1,17 @@
 # `make` builds the plugin and the command into $(BUILD). It installs nothing.
+# `make demo`, `make test` and `make lint` first install the Debian packages that they lack.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
-PLUGIN_INCLUDE := $(shell $(CC) -print-file-name=plugin)/include
+WARNINGS ?= -Wall -Wextra
+PREFIX ?= /usr/local
+PLUGIN_FOLDER := $(shell $(CC) -print-file-name=plugin)
+INSTALL_FOLDER := $(PREFIX)/lib/vouch
 
 PACKAGES := glib-2.0 jansson libxml-2.0
-PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-COMMON_FLAGS := -I. -Wall -Wextra -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
+PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 
 CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
@@ -18,9 +22,10 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*.c))
 
 objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
-COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lz3 -lgmp -lm
+COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lz3 -lgmp -lm
+PLUGIN_LIBRARIES := $(shell pkg-config --libs glib-2.0 jansson 2>/dev/null)
 
-.PHONY: all clean
+.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/vouch.so $(BUILD)/vouch $(LIBRARY_UNITS)
@@ -31,14 +36,14 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/%.o: %.cc
 	@mkdir -p $(@D)
-	$(CXX) -fno-rtti -isystem $(PLUGIN_INCLUDE) $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
+	$(CXX) -fno-rtti -isystem $(PLUGIN_FOLDER)/include $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
 
 $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@
 	$(AR) rcsT $@ $^
 
 $(BUILD)/vouch.so: $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/core.a
-	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(shell pkg-config --libs glib-2.0 jansson) -o $@
+	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(PLUGIN_LIBRARIES) -o $@
 
 $(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES)) $(BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
@@ -51,6 +56,47 @@ $(BUILD)/vouch-library-%.unit: $(wildcard library/*) $(BUILD)/vouch.so
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
+
+unit-tests: $(UNIT_TESTS)
+
+# A second make sees the packages that were just installed, and uses every core unless told otherwise.
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+demo:
+	@scripts/install-packages build
+	@echo "Building Vouch; the first time, this takes a few minutes."
+	@$(MAKE) -s $(IN_PARALLEL) all
+	@scripts/demo $(BUILD)
+
+test:
+	@scripts/install-packages test
+	@$(MAKE) $(IN_PARALLEL) all unit-tests
+	VOUCH_BUILD=$(BUILD) tests/run
+
+test-sanitized:
+	@$(MAKE) $(IN_PARALLEL) unit-tests BUILD=$(BUILD)/sanitized CFLAGS="-Og -g1 $(SANITIZERS)" \
+	    LDFLAGS="$(SANITIZERS)"
+	G_SLICE=always-malloc tests/run $(UNIT_TESTS:$(BUILD)/%=$(BUILD)/sanitized/%)
+
+lint:
+	@scripts/install-packages lint
+	scripts/lint
+
+bench: all
+	$(if $(TASKS),,$(error name a task list: make bench TASKS=tasks.tsv))
+	scripts/bench --build $(BUILD) --plot $(BUILD)/cactus.svg $(BENCH_FLAGS) $(TASKS)
+
+# The files stay together, since each finds the others by its own path. GCC and PATH get links.
+install: all
+	install -d $(addprefix $(DESTDIR),$(INSTALL_FOLDER) $(PREFIX)/bin $(PLUGIN_FOLDER))
+	install $(BUILD)/vouch $(BUILD)/vouch.so $(DESTDIR)$(INSTALL_FOLDER)
+	install -m 644 $(LIBRARY_UNITS) $(DESTDIR)$(INSTALL_FOLDER)
+	ln -sfr $(DESTDIR)$(INSTALL_FOLDER)/vouch $(DESTDIR)$(PREFIX)/bin/vouch
+	ln -sfr $(DESTDIR)$(INSTALL_FOLDER)/vouch.so $(DESTDIR)$(PLUGIN_FOLDER)/vouch.so
+
+uninstall:
+	rm -rf $(addprefix $(DESTDIR),$(INSTALL_FOLDER) $(PREFIX)/bin/vouch $(PLUGIN_FOLDER)/vouch.so)
 
 clean:
 	rm -rf $(BUILD)
