@@ -29,13 +29,32 @@ struct task {
     struct ledger *ledger;
 };
 
+/* `open` holds the check_id to work on. The task borrows everything that it is given. */
+struct task *task_new(const struct program *program, const struct options *options,
+                      function_id harness, const GArray *open, struct smt *smt,
+                      struct interpreter *interpreter, struct ledger *ledger);
+void task_free(struct task *task);
+
 /* No run of this harness fails the check. Only an argument that covers every run may say so. */
 void task_prove(struct task *task, check_id check, const char *engine);
 void task_prove_all_open(struct task *task, const char *engine);
 
-/* Runs the scenario, and records the failure that it ends in, whichever check that is. The check
-   closes unless the failure rests on outside code and may yet prove to be the unit's own. */
+/* Runs the scenario, and records the failure that it ends in, whichever check that is. That check
+   closes. If the failure rests on outside code, a later one that does not still replaces it. */
 struct run task_replay(struct task *task, const struct scenario *scenario, const char *engine);
+
+/* Records a run that the engine has made already. */
+void task_record(struct task *task, const struct scenario *scenario, const struct run *run,
+                 const char *engine);
+
+/* Replays a scenario that should fail `check`. The check also closes when the run needs what
+   outside code or an unmodelled construct does, for then it can be neither proved nor shown to
+   fail. */
+struct run task_refute(struct task *task, check_id check, const struct scenario *scenario,
+                       const char *engine);
+
+/* Gives the check up. */
+void task_close(struct task *task, check_id check);
 
 /* Says why the check may stay unknown, as in "inline assembly at line 12 is not modelled". */
 void task_explain(struct task *task, check_id check, const char *reason);
@@ -54,5 +73,8 @@ struct engine {
     bool (*advance)(void *state);
     void (*finish)(void *state);
 };
+
+/* Builds what an engine needs, out of the budget. False when that did not suffice. */
+bool task_provide(struct task *task, enum engine_needs needs);
 
 #endif

@@ -1,12 +1,15 @@
 /* A weak topological order (Bourdoncle) of the vertices that vertex 0 reaches. Each strongly
    connected component is a run of positions that starts with its head, and components nest. Every
-   edge goes forward, or back to the head of a component that holds its source. */
+   edge goes forward, or back to the head of a component that holds its source. No edge leads to
+   vertex 0. */
 #ifndef VOUCH_MODEL_ORDER_H
 #define VOUCH_MODEL_ORDER_H
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "analysis/cfa/identifiers.h"
 
 #define NOT_REACHED UINT32_MAX
 

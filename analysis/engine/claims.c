@@ -1,0 +1,55 @@
+#include "analysis/engine/claims.h"
+
+/* The words before and after a check's subject. */
+static const struct {
+    const char *before, *after;
+} claims[CHECK_KIND_COUNT] = {
+    [CHECK_ASSERT] = {"", " holds"},
+    [CHECK_UNREACH_CALL] = {"", " is never called here"},
+    [CHECK_UNREACH_LABEL] = {"the label ", " is never reached"},
+    [CHECK_OVERFLOW] = {"", " cannot overflow"},
+    [CHECK_DIVISION] = {"", " cannot divide by zero"},
+    [CHECK_SHIFT] = {"", " is a valid shift"},
+    [CHECK_DEREFERENCE] = {"", " touches valid memory only"},
+    [CHECK_BOUNDS] = {"the access stays within ", ""},
+    [CHECK_FREE] = {"", " gets a live block or null"},
+    [CHECK_LEAK] = {"the block from ", " is never lost"},
+    [CHECK_CLEANUP] = {"the block from ", " is freed before the program ends"},
+    [CHECK_UNINITIALISED] = {"", " is initialised"},
+    [CHECK_FLOAT_CONVERSION] = {"", " is within the integer's range"},
+    [CHECK_POINTER_COMPARE] = {"the pointers in ", " point into one object"},
+    [CHECK_OVERLAP] = {"the arguments of ", " do not overlap"},
+    [CHECK_UNREACHABLE] = {"", " is never reached"},
+    [CHECK_ARRAY_LENGTH] = {"the length of ", " is positive"},
+    [CHECK_NONNULL] = {"the argument of ", " is not null"},
+};
+
+char *claim_of_check(const struct unit *unit, check_id id)
+{
+    const struct check *check = unit_check(unit, id);
+    if (!check->subject)
+        return g_strdup("this check cannot fail");
+    return g_strdup_printf("%s'%s'%s", claims[check->kind].before,
+                           unit_string(unit, check->subject), claims[check->kind].after);
+}
+
+char *claim_with_condition(const struct unit *unit, check_id check, location_id culprit)
+{
+    const struct operation *operation = unit_operation(unit, culprit);
+    g_autofree char *claim = claim_of_check(unit, check);
+    if (!operation->text || !operation->position.line)
+        return g_strdup_printf("safe if code outside this file ensures that %s", claim);
+    return g_strdup_printf("safe if '%s' at line %u is such that %s",
+                           unit_string(unit, operation->text), operation->position.line, claim);
+}
+
+char *claim_not_modelled(const struct unit *unit, location_id culprit)
+{
+    const struct operation *operation = unit_operation(unit, culprit);
+    bool is_named = operation->opcode == OP_UNMODELLED || operation->opcode == OP_HAVOC;
+    if (is_named && operation->text)
+        return g_strdup_printf("%s at line %u is not modelled", unit_string(unit, operation->text),
+                               operation->position.line);
+    return g_strdup_printf("it depends on an address or a value at line %u that is not modelled",
+                           operation->position.line);
+}

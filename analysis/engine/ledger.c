@@ -1,0 +1,187 @@
+#include "analysis/engine/ledger.h"
+
+#include <string.h>
+
+#include "analysis/engine/claims.h"
+
+struct account {
+    uint32_t finding;  /* its index, plus 1 */
+    uint32_t unproved; /* entry points */
+    bool has_final_reason;
+};
+
+struct ledger {
+    const struct unit *unit;
+    struct results *results;
+    GMutex *lock;
+    struct account *accounts;
+    bool has_violation;
+};
+
+static struct place place_of(const struct unit *unit, struct position position)
+{
+    return (struct place){g_strdup(unit_string(unit, position.file)), position.line,
+                          position.column};
+}
+
+static gint by_position(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const struct unit *unit = data;
+    struct position first = unit_check(unit, *(const check_id *)left)->position;
+    struct position second = unit_check(unit, *(const check_id *)right)->position;
+    if (first.file != second.file)
+        return strcmp(unit_string(unit, first.file), unit_string(unit, second.file));
+    if (first.line != second.line)
+        return first.line < second.line ? -1 : 1;
+    return (first.column > second.column) - (first.column < second.column);
+}
+
+static void add_finding(struct ledger *ledger, check_id id)
+{
+    const struct unit *unit = ledger->unit;
+    const struct check *check = unit_check(unit, id);
+    struct finding finding = {
+        .kind = check->kind,
+        .verdict = VERDICT_NOT_ANALYSED,
+        .place = place_of(unit, check->position),
+        .statement = place_of(unit, check->statement),
+        .function = g_strdup(unit_string(unit, unit_function(unit, check->function)->name)),
+        .message = g_strdup("no entry point reaches this check")};
+    g_array_append_val(ledger->results->findings, finding);
+    ledger->accounts[id].finding = ledger->results->findings->len;
+}
+
+struct ledger *ledger_new(const struct program *program, struct results *results, GMutex *lock)
+{
+    struct ledger *ledger = g_new(struct ledger, 1);
+    *ledger = (struct ledger){.unit = program->unit,
+                              .results = results,
+                              .lock = lock,
+                              .accounts = g_new0(struct account, program->unit->checks->len)};
+    g_autoptr(GArray) checks = g_array_copy(program->selected);
+    g_array_sort_with_data(checks, by_position, program->unit);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(lock);
+    FOR_EACH(check_id, check, checks)
+        add_finding(ledger, *check);
+    return ledger;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    g_free(ledger->accounts);
+    g_free(ledger);
+}
+
+static struct finding *finding_of(const struct ledger *ledger, check_id check)
+{
+    uint32_t index = ledger->accounts[check].finding;
+    return index ? &g_array_index(ledger->results->findings, struct finding, index - 1) : NULL;
+}
+
+/* Takes over the message. */
+static void conclude(struct ledger *ledger, check_id check, enum verdict verdict, char *message)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(ledger->lock);
+    struct finding *finding = finding_of(ledger, check);
+    g_free(finding->message);
+    finding->message = message;
+    finding->verdict = verdict;
+}
+
+enum verdict ledger_verdict(const struct ledger *ledger, check_id check)
+{
+    const struct finding *finding = finding_of(ledger, check);
+    return finding ? finding->verdict : VERDICT_NOT_ANALYSED;
+}
+
+bool ledger_expect(struct ledger *ledger, check_id check)
+{
+    if (finding_of(ledger, check) && !ledger->accounts[check].unproved++)
+        conclude(ledger, check, VERDICT_UNKNOWN, g_strdup("the budget ran out"));
+    return finding_of(ledger, check);
+}
+
+void ledger_prove(struct ledger *ledger, check_id check, const char *engine, const char *invariant)
+{
+    if (ledger_verdict(ledger, check) != VERDICT_UNKNOWN)
+        return;
+    struct finding *finding = finding_of(ledger, check);
+    g_mutex_lock(ledger->lock);
+    if (!finding->invariant) {
+        g_free(finding->engine);
+        finding->engine = g_strdup(engine);
+        finding->invariant = g_strdup(invariant);
+    }
+    g_mutex_unlock(ledger->lock);
+    if (!--ledger->accounts[check].unproved)
+        conclude(ledger, check, VERDICT_PROVED, claim_of_check(ledger->unit, check));
+}
+
+void ledger_explain(struct ledger *ledger, check_id check, const char *reason, bool is_final)
+{
+    struct account *account = &ledger->accounts[check];
+    if (ledger_verdict(ledger, check) != VERDICT_UNKNOWN || account->has_final_reason)
+        return;
+    account->has_final_reason = is_final;
+    conclude(ledger, check, VERDICT_UNKNOWN, g_strdup(reason));
+}
+
+void ledger_blame_construct(struct ledger *ledger, check_id check, location_id culprit)
+{
+    g_autofree char *reason = claim_not_modelled(ledger->unit, culprit);
+    ledger_explain(ledger, check, reason, true);
+}
+
+void ledger_make_conditional(struct ledger *ledger, check_id check, location_id culprit)
+{
+    if (ledger_verdict(ledger, check) == VERDICT_UNKNOWN &&
+        !ledger->accounts[check].has_final_reason)
+        conclude(ledger, check, VERDICT_CONDITIONAL,
+                 claim_with_condition(ledger->unit, check, culprit));
+}
+
+static void record_violation(struct ledger *ledger, struct interpreter *interpreter,
+                             const struct scenario *scenario, const struct run *run,
+                             const char *engine)
+{
+    struct finding story = {.kind = unit_check(ledger->unit, run->check)->kind};
+    interpreter_narrate(interpreter, scenario, run->steps + 1, &story);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(ledger->lock);
+    struct finding *finding = finding_of(ledger, run->check);
+    g_free(finding->message);
+    g_free(finding->engine);
+    g_clear_pointer(&finding->invariant, g_free);
+    finding->verdict = VERDICT_VIOLATED;
+    finding->message = story.message;
+    finding->engine = g_strdup(engine);
+    finding->entry = story.entry;
+    finding->events = story.events;
+    finding->inputs = story.inputs;
+    ledger->has_violation = true;
+}
+
+void ledger_record_failure(struct ledger *ledger, struct interpreter *interpreter,
+                           const struct scenario *scenario, const struct run *run,
+                           const char *engine)
+{
+    if (!finding_of(ledger, run->check) || ledger_verdict(ledger, run->check) == VERDICT_VIOLATED)
+        return;
+    if (run->dependence & DEPENDS_ON_UNMODELLED)
+        ledger_blame_construct(ledger, run->check, run->culprit);
+    else if (run->dependence)
+        ledger_make_conditional(ledger, run->check, run->culprit);
+    else
+        record_violation(ledger, interpreter, scenario, run, engine);
+}
+
+void ledger_qualify(struct ledger *ledger, check_id check, check_id given)
+{
+    conclude(ledger, check, VERDICT_PROVED,
+             g_strdup_printf("%s, given line %u", finding_of(ledger, check)->message,
+                             unit_check(ledger->unit, given)->position.line));
+}
+
+bool ledger_has_violation(const struct ledger *ledger)
+{
+    return ledger->has_violation;
+}

@@ -1,0 +1,38 @@
+/* The ledger keeps the findings, and combines what the entry points' tasks say of each check. */
+#ifndef VOUCH_ENGINE_LEDGER_H
+#define VOUCH_ENGINE_LEDGER_H
+
+#include "analysis/interpreter/interpreter.h"
+
+struct ledger;
+
+/* Adds one finding for each selected check, as not analysed. `lock` is held while they change. */
+struct ledger *ledger_new(const struct program *program, struct results *results, GMutex *lock);
+void ledger_free(struct ledger *ledger);
+
+/* One more entry point reaches the check. It is proved once each of them has proved it. False for a
+   check that is not selected. */
+bool ledger_expect(struct ledger *ledger, check_id check);
+/* `invariant` may be NULL. */
+void ledger_prove(struct ledger *ledger, check_id check, const char *engine, const char *invariant);
+
+/* Records the failure in which the scenario's run ended: a violation if it rests on nothing, else
+   what it rests on. */
+void ledger_record_failure(struct ledger *ledger, struct interpreter *interpreter,
+                           const struct scenario *scenario, const struct run *run,
+                           const char *engine);
+
+/* The check may fail, depending on what the outside code at `culprit` does. */
+void ledger_make_conditional(struct ledger *ledger, check_id check, location_id culprit);
+/* The check may fail, depending on the construct at `culprit`. */
+void ledger_blame_construct(struct ledger *ledger, check_id check, location_id culprit);
+/* Words the reason of a check that is unknown. A final reason is never replaced. */
+void ledger_explain(struct ledger *ledger, check_id check, const char *reason, bool is_final);
+
+/* Notes that the proof of `check` takes for granted that `given` did not fail before. */
+void ledger_qualify(struct ledger *ledger, check_id check, check_id given);
+
+enum verdict ledger_verdict(const struct ledger *ledger, check_id check);
+bool ledger_has_violation(const struct ledger *ledger);
+
+#endif

@@ -1,0 +1,105 @@
+#include "analysis/engine/task.h"
+
+#include "analysis/engine/ledger.h"
+
+enum {
+    STEPS_PER_WORK = 16,
+    REPLAY_STEPS = 200000000
+};
+
+struct task *task_new(const struct program *program, const struct options *options,
+                      function_id harness, const GArray *open, struct smt *smt,
+                      struct interpreter *interpreter, struct ledger *ledger)
+{
+    struct task *task = g_new(struct task, 1);
+    *task = (struct task){.program = program,
+                          .options = options,
+                          .harness = harness,
+                          .terms = terms_new(),
+                          .smt = smt,
+                          .interpreter = interpreter,
+                          .open = g_new0(bool, program->unit->checks->len),
+                          .open_count = open->len,
+                          .ledger = ledger};
+    FOR_EACH(check_id, check, open)
+        task->open[*check] = true;
+    return task;
+}
+
+void task_free(struct task *task)
+{
+    terms_free(task->terms);
+    g_free(task->open);
+    g_free(task);
+}
+
+bool task_provide(struct task *task, enum engine_needs needs)
+{
+    return task && needs == NEEDS_PROGRAM;
+}
+
+void task_close(struct task *task, check_id check)
+{
+    task->open_count -= task->open[check];
+    task->open[check] = false;
+}
+
+void task_prove(struct task *task, check_id check, const char *engine)
+{
+    if (!task->open[check])
+        return;
+    task_close(task, check);
+    ledger_prove(task->ledger, check, engine, NULL);
+}
+
+void task_prove_all_open(struct task *task, const char *engine)
+{
+    FOR_EACH_ID(check, task->program->unit->checks)
+        task_prove(task, check, engine);
+}
+
+void task_record(struct task *task, const struct scenario *scenario, const struct run *run,
+                 const char *engine)
+{
+    if (run->end != RUN_FAILED)
+        return;
+    ledger_record_failure(task->ledger, task->interpreter, scenario, run, engine);
+    task_close(task, run->check);
+    enum check_kind kind = unit_check(task->program->unit, run->check)->kind;
+    if ((kind == CHECK_LEAK || kind == CHECK_CLEANUP) && !run->dependence)
+        interpreter_settle(task->interpreter, run->check);
+    /* A competition task asks only whether anything fails. */
+    if (task->options->svcomp && ledger_has_violation(task->ledger))
+        task->budget.limit = 0;
+}
+
+struct run task_replay(struct task *task, const struct scenario *scenario, const char *engine)
+{
+    /* A scenario that strays from its path may never end. */
+    uint64_t steps = MIN(REPLAY_STEPS, MAX(task->budget.spent, 50000) * STEPS_PER_WORK);
+    struct run run = interpreter_run(task->interpreter, scenario, steps);
+    budget_spend(&task->budget, run.steps / STEPS_PER_WORK / 8);
+    task_record(task, scenario, &run, engine);
+    return run;
+}
+
+struct run task_refute(struct task *task, check_id check, const struct scenario *scenario,
+                       const char *engine)
+{
+    struct run run = task_replay(task, scenario, engine);
+    if (!task->open[check])
+        return run;
+    if (run.dependence & DEPENDS_ON_UNMODELLED)
+        ledger_blame_construct(task->ledger, check, run.culprit);
+    else if (run.dependence || run.end == RUN_OUT_OF_SIGHT)
+        ledger_make_conditional(task->ledger, check, run.culprit);
+    else
+        return run;
+    task_close(task, check);
+    return run;
+}
+
+void task_explain(struct task *task, check_id check, const char *reason)
+{
+    ledger_explain(task->ledger, check, reason, true);
+}

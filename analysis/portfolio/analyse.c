@@ -1,0 +1,151 @@
+/* One task for each entry point. All get a small budget first, so that a hard one starves none. */
+#include "analysis/portfolio/analyse.h"
+
+#include "analysis/engine/ledger.h"
+#include "analysis/portfolio/reach.h"
+#include "analysis/portfolio/schedule.h"
+
+enum {
+    BUILD_WORK = 600000, /* for each entry point */
+    PASS_GROWTH = 6
+};
+
+struct entry {
+    function_id harness;
+    GArray *open; /* of check_id */
+};
+
+struct analysis {
+    const struct program *program;
+    const struct options *options;
+    struct results *results;
+    struct supervision *supervision;
+    struct call_graph *call_graph;
+    struct ledger *ledger;
+    struct smt *smt;
+    struct interpreter *interpreter;
+    GArray *entries; /* of struct entry */
+};
+
+static void set_incomplete(struct analysis *analysis, const char *reason)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->supervision->lock);
+    g_free(analysis->results->incomplete);
+    analysis->results->incomplete = g_strdup(reason);
+}
+
+static void describe_unit(struct analysis *analysis)
+{
+    const struct unit *unit = analysis->program->unit;
+    struct results *results = analysis->results;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->supervision->lock);
+    results->source = g_strdup(unit_string(unit, unit->header.source));
+    results->source_hash = g_strdup(unit_string(unit, unit->header.source_hash));
+    results->pointer_bits = unit->header.pointer_bits;
+    FOR_EACH(struct entry_point, entry, analysis->program->entries)
+        g_ptr_array_add(results->entries,
+                        g_strdup(unit_string(unit, unit_function(unit, entry->function)->name)));
+    for (guint index = 0; index < analysis->program->assumptions->len; index++)
+        g_ptr_array_add(results->assumptions,
+                        g_strdup(analysis->program->assumptions->pdata[index]));
+    for (uint32_t index = 0; index < unit->header.notes.count; index++) {
+        string_id text = unit_list_item(unit, unit->header.notes, index);
+        struct remark remark = {.tag = g_strdup("vouch-unit"),
+                                .text = g_strdup(unit_string(unit, text))};
+        g_array_append_val(results->remarks, remark);
+    }
+}
+
+static void add_entry(struct analysis *analysis, function_id harness)
+{
+    struct entry entry = {harness, g_array_new(FALSE, FALSE, sizeof(check_id))};
+    g_autoptr(GArray) reached = call_graph_checks(analysis->call_graph, harness);
+    FOR_EACH(check_id, check, reached)
+        if (ledger_expect(analysis->ledger, *check))
+            g_array_append_val(entry.open, *check);
+    g_array_append_val(analysis->entries, entry);
+}
+
+static bool is_over(const struct analysis *analysis)
+{
+    return g_atomic_int_get(&analysis->supervision->stop) ||
+           (analysis->options->svcomp && ledger_has_violation(analysis->ledger));
+}
+
+static void keep_open_checks(struct analysis *analysis, struct entry *entry, const bool *open)
+{
+    guint kept = 0;
+    FOR_EACH(check_id, check, entry->open)
+        if ((!open || open[*check]) && ledger_verdict(analysis->ledger, *check) != VERDICT_VIOLATED)
+            g_array_index(entry->open, check_id, kept++) = *check;
+    g_array_set_size(entry->open, kept);
+}
+
+static void work_on(struct analysis *analysis, struct entry *entry, uint64_t work)
+{
+    keep_open_checks(analysis, entry, NULL);
+    if (!entry->open->len || is_over(analysis))
+        return;
+    struct task *task = task_new(analysis->program, analysis->options, entry->harness, entry->open,
+                                 analysis->smt, analysis->interpreter, analysis->ledger);
+    bool goes_on = schedule_run(task, work, analysis->results, analysis->supervision);
+    keep_open_checks(analysis, entry, task->open);
+    if (!goes_on && !g_atomic_int_get(&analysis->supervision->stop)) {
+        const char *reason = is_over(analysis) ? "the analysis stopped at the first violation"
+                                               : "no engine could decide it";
+        FOR_EACH(check_id, check, entry->open)
+            ledger_explain(analysis->ledger, *check, reason, false);
+        g_array_set_size(entry->open, 0);
+    }
+    task_free(task);
+}
+
+static uint32_t count_unfinished(const struct analysis *analysis)
+{
+    uint32_t count = 0;
+    FOR_EACH(struct entry, entry, analysis->entries)
+        count += entry->open->len > 0;
+    return count;
+}
+
+static void run_passes(struct analysis *analysis)
+{
+    bool is_deep = analysis->options->effort == EFFORT_DEEP;
+    uint64_t work = BUILD_WORK;
+    do {
+        bool is_last = is_deep && count_unfinished(analysis) == 1;
+        FOR_EACH(struct entry, entry, analysis->entries)
+            work_on(analysis, entry, is_last ? G_MAXINT64 : work);
+        work *= PASS_GROWTH;
+    } while (is_deep && count_unfinished(analysis) && !is_over(analysis));
+}
+
+void analyse(const struct program *program, const struct options *options, struct results *results,
+             struct supervision *supervision)
+{
+    struct analysis analysis = {program, options, results, supervision, .smt = smt_new()};
+    /* Until every entry point is counted, a check would pass for unreached. */
+    set_incomplete(&analysis, "the analysis did not start");
+    describe_unit(&analysis);
+    analysis.call_graph = call_graph_new(program->unit);
+    analysis.ledger = ledger_new(program, results, &supervision->lock);
+    analysis.entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+    FOR_EACH(struct entry_point, entry, program->entries)
+        add_entry(&analysis, entry->harness);
+    bool lacks_entries = !program->entries->len && program->selected->len;
+    set_incomplete(&analysis, lacks_entries ? "there is no entry point" : NULL);
+
+    analysis.interpreter = interpreter_new(program, &supervision->stop);
+    if (options->memory_mebibytes)
+        interpreter_limit_memory(analysis.interpreter,
+                                 ((uint64_t)options->memory_mebibytes << 20) / 3);
+    run_passes(&analysis);
+
+    FOR_EACH(struct entry, entry, analysis.entries)
+        g_array_unref(entry->open);
+    g_array_unref(analysis.entries);
+    interpreter_free(analysis.interpreter);
+    smt_free(analysis.smt);
+    ledger_free(analysis.ledger);
+    call_graph_free(analysis.call_graph);
+}

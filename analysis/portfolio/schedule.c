@@ -1,0 +1,139 @@
+#include "analysis/portfolio/schedule.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "analysis/engine/engines.h"
+#include "analysis/engine/ledger.h"
+
+enum {
+    FIRST_SLICE = 6000, /* for each share */
+    SLICE_GROWTH = 3
+};
+
+#define WITH(choice) (1U << ENGINE_AUTO | 1U << (choice))
+
+/* In the order of their turns: cheap ones first. */
+static const struct slot {
+    const struct engine *engine;
+    uint32_t shares;
+    uint32_t choices; /* the values of the option `engine` under which it runs */
+} slots[] = {
+    {&testing_engine, 1, WITH(ENGINE_AUTO)},
+};
+
+struct player {
+    void *state;
+    bool is_done;
+};
+
+struct schedule {
+    struct task *task;
+    struct results *results;
+    struct supervision *supervision;
+    struct player players[G_N_ELEMENTS(slots)];
+    uint64_t limit;
+};
+
+struct reading {
+    double cpu_seconds;
+    uint64_t work;
+    uint32_t open_count;
+};
+
+static struct reading read_meters(const struct task *task)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (struct reading){(double)now.tv_sec + (double)now.tv_nsec / 1e9, task->budget.spent,
+                            task->open_count};
+}
+
+static struct stage_cost *cost_of(struct results *results, const char *stage)
+{
+    FOR_EACH(struct stage_cost, cost, results->costs)
+        if (strcmp(cost->name, stage) == 0)
+            return cost;
+    struct stage_cost cost = {.name = g_strdup(stage)};
+    g_array_append_val(results->costs, cost);
+    return &g_array_index(results->costs, struct stage_cost, results->costs->len - 1);
+}
+
+static void charge(struct schedule *schedule, const char *stage, struct reading before)
+{
+    struct reading after = read_meters(schedule->task);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&schedule->supervision->lock);
+    struct stage_cost *cost = cost_of(schedule->results, stage);
+    cost->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
+    cost->work += after.work - before.work;
+    cost->decided += before.open_count - after.open_count;
+}
+
+static bool is_over(const struct schedule *schedule)
+{
+    const struct task *task = schedule->task;
+    return !task->open_count || task->budget.spent >= schedule->limit ||
+           g_atomic_int_get(&schedule->supervision->stop) ||
+           (task->options->svcomp && ledger_has_violation(task->ledger));
+}
+
+/* What engines share is built once, so it may use all that is left. */
+static bool provide(struct schedule *schedule, enum engine_needs needs)
+{
+    struct task *task = schedule->task;
+    if (needs == NEEDS_PROGRAM)
+        return true;
+    struct reading before = read_meters(task);
+    task->budget.limit = schedule->limit;
+    bool is_provided = task_provide(task, needs);
+    charge(schedule, "model", before);
+    return is_provided;
+}
+
+static void take_turn(struct schedule *schedule, size_t index, uint64_t slice)
+{
+    const struct engine *engine = slots[index].engine;
+    struct player *player = &schedule->players[index];
+    struct task *task = schedule->task;
+    if (!player->state && !provide(schedule, engine->needs)) {
+        player->is_done = true;
+        return;
+    }
+    if (is_over(schedule))
+        return;
+    struct reading before = read_meters(task);
+    task->budget.limit = MIN(schedule->limit, task->budget.spent + slice * slots[index].shares);
+    if (!player->state)
+        player->state = engine->start(task);
+    player->is_done = !engine->advance(player->state);
+    budget_spend(&task->budget, 1);
+    charge(schedule, engine->name, before);
+}
+
+static bool play_round(struct schedule *schedule, uint64_t slice)
+{
+    bool goes_on = false;
+    for (size_t index = 0; index < G_N_ELEMENTS(slots); index++) {
+        if (!schedule->players[index].is_done && !is_over(schedule))
+            take_turn(schedule, index, slice);
+        goes_on |= !schedule->players[index].is_done;
+    }
+    return goes_on;
+}
+
+bool schedule_run(struct task *task, uint64_t work, struct results *results,
+                  struct supervision *supervision)
+{
+    struct schedule schedule = {task, results, supervision, .limit = work};
+    task->budget.stop = &supervision->stop;
+    for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
+        schedule.players[index].is_done = !(slots[index].choices & 1U << task->options->engine);
+    bool goes_on = true;
+    for (uint64_t slice = FIRST_SLICE; goes_on && !is_over(&schedule) && slice < G_MAXINT64 / 1024;
+         slice *= SLICE_GROWTH)
+        goes_on = play_round(&schedule, slice);
+    for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
+        if (schedule.players[index].state)
+            slots[index].engine->finish(schedule.players[index].state);
+    return task->budget.spent >= work;
+}
