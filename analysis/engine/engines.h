@@ -7,5 +7,6 @@
 extern const struct engine testing_engine;   /* concrete runs on boundary and random inputs */
 extern const struct engine bmc_engine;       /* bounded model checking */
 extern const struct engine induction_engine; /* k-induction */
+extern const struct engine predicate_engine; /* predicate abstraction */
 
 #endif

@@ -1,0 +1,99 @@
+#include "analysis/predicate/precision.h"
+
+enum {
+    MOST_PREDICATES = 200, /* for one block */
+    MOST_COMPUTED_VALUES = 12
+};
+
+struct precision {
+    const struct blocks *blocks;
+    struct terms *terms;
+    bool tracks_values;
+    GPtrArray *predicates;    /* by block */
+    struct term_map written;  /* all terms that the blocks' exits mention */
+    struct term_map computed; /* for a variable: how many other values it took */
+    struct term_map counted;  /* those values, as equations */
+    struct term_map dropped;
+};
+
+static void collect_written(struct precision *precision)
+{
+    g_autoptr(GArray) found = term_array_new();
+    FOR_EACH(struct block, block, precision->blocks->items)
+        FOR_EACH(struct block_exit, exit, block->exits) {
+            term_collect(precision->terms, exit->guard, &precision->written, found);
+            FOR_EACH(struct assignment, assignment, exit->assignments)
+                term_collect(precision->terms, assignment->value, &precision->written, found);
+        }
+}
+
+struct precision *precision_new(const struct blocks *blocks, bool tracks_values)
+{
+    struct precision *precision = g_new0(struct precision, 1);
+    precision->blocks = blocks;
+    precision->terms = blocks->model->terms;
+    precision->tracks_values = tracks_values;
+    precision->predicates = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint block = 0; block < blocks->items->len; block++)
+        g_ptr_array_add(precision->predicates, term_array_new());
+    if (tracks_values)
+        collect_written(precision);
+    return precision;
+}
+
+void precision_free(struct precision *precision)
+{
+    g_ptr_array_unref(precision->predicates);
+    term_map_release(&precision->written);
+    term_map_release(&precision->computed);
+    term_map_release(&precision->counted);
+    term_map_release(&precision->dropped);
+    g_free(precision);
+}
+
+const GArray *precision_predicates(const struct precision *precision, uint32_t block)
+{
+    return precision->predicates->pdata[block];
+}
+
+void precision_add(struct precision *precision, uint32_t block, term_id literal)
+{
+    GArray *predicates = precision->predicates->pdata[block];
+    struct term node = term_get(precision->terms, literal);
+    term_id atom = node.op == TERM_NOT ? node.operands[0] : literal;
+    if (node.op == TERM_CONSTANT || predicates->len == MOST_PREDICATES)
+        return;
+    FOR_EACH(term_id, known, predicates)
+        if (*known == atom)
+            return;
+    term_array_add(predicates, atom);
+}
+
+bool precision_tracks(const struct precision *precision, term_id variable)
+{
+    return precision->tracks_values && !term_is_array(precision->terms, variable) &&
+           !term_map_get(&precision->dropped, variable);
+}
+
+bool precision_count(struct precision *precision, term_id variable, term_id value)
+{
+    if (term_map_get(&precision->written, value))
+        return true;
+    term_id equation = term_equal(precision->terms, variable, value);
+    uint32_t count = term_map_get(&precision->computed, variable);
+    if (!term_map_get(&precision->counted, equation)) {
+        term_map_set(&precision->counted, equation, 1);
+        term_map_set(&precision->computed, variable, ++count);
+    }
+    return count <= MOST_COMPUTED_VALUES;
+}
+
+void precision_drop_counters(struct precision *precision)
+{
+    /* Counters move together, so those that are close behind go too. */
+    FOR_EACH(struct state_variable, variable, precision->blocks->model->variables)
+        if (term_map_get(&precision->computed, variable->term) > MOST_COMPUTED_VALUES / 2)
+            term_map_set(&precision->dropped, variable->term, 1);
+    for (guint block = 0; block < precision->predicates->len; block++)
+        g_array_set_size(precision->predicates->pdata[block], 0);
+}

@@ -1,0 +1,28 @@
+/* What abstract states keep: predicates for each cut point, and the values of variables that take
+   only a few. */
+#ifndef VOUCH_PREDICATE_PRECISION_H
+#define VOUCH_PREDICATE_PRECISION_H
+
+#include "analysis/model/blocks.h"
+
+struct precision;
+
+struct precision *precision_new(const struct blocks *blocks, bool tracks_values);
+void precision_free(struct precision *precision);
+
+/* Of term_id. They are only appended to, until precision_drop_counters. */
+const GArray *precision_predicates(const struct precision *precision, uint32_t block);
+
+/* Adds the literal's atom, unless the block has it already or has too many. */
+void precision_add(struct precision *precision, uint32_t block, term_id literal);
+
+bool precision_tracks(const struct precision *precision, term_id variable);
+
+/* Notes a value of a tracked variable. False once it has taken too many that are not written in the
+   program, as a counter does. */
+bool precision_count(struct precision *precision, term_id variable, term_id value);
+
+/* Stops tracking such variables, and forgets the predicates, which were made for their values. */
+void precision_drop_counters(struct precision *precision);
+
+#endif

@@ -1,0 +1,21 @@
+/* Lazy abstraction: grows a tree of abstract states, and where a path to a failure is spurious,
+   refines the precision and grows only the affected subtree again. The states of a finished tree
+   are offered to the pool, which alone proves checks. */
+#ifndef VOUCH_PREDICATE_SEARCH_H
+#define VOUCH_PREDICATE_SEARCH_H
+
+#include "analysis/engine/task.h"
+
+struct search;
+
+/* Works on those `checks`, of check_id, that stay open. */
+struct search *search_new(struct task *task, const GArray *checks, bool tracks_values);
+void search_free(struct search *search);
+
+/* Adds predicates, given as struct candidate, before the search begins. */
+void search_suggest(struct search *search, const GArray *predicates);
+
+/* Works until the budget ends. False once more work cannot help. */
+bool search_advance(struct search *search);
+
+#endif
