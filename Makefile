@@ -13,7 +13,7 @@ PACKAGES := glib-2.0 jansson libxml-2.0
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 
-CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c)
+CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/replay/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))
@@ -37,6 +37,8 @@ $(BUILD)/%.o: %.c
 $(BUILD)/%.o: %.cc
 	@mkdir -p $(@D)
 	$(CXX) -fno-rtti -isystem $(PLUGIN_FOLDER)/include $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
+
+$(BUILD)/witness/replay/harness.o: witness/runtime/runtime.c
 
 $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@

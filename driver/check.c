@@ -10,21 +10,15 @@
 #include "driver/installation.h"
 #include "driver/terminal.h"
 #include "driver/verify.h"
-
-static char **compile_command(const struct arguments *arguments, const char *file)
-{
-    g_autoptr(GStrvBuilder) command = compiler_command(&arguments->options);
-    g_strv_builder_addv(command, (const char **)arguments->flags);
-    g_strv_builder_add(command, "-S");
-    compiler_add_source(command, file);
-    return g_strv_builder_end(command);
-}
+#include "witness/files.h"
 
 static enum exit_status run_job(const struct job *job, const char *file)
 {
     g_autoptr(GError) error = NULL;
     if (job->options->dump_cfa)
         return dump_automata(job, &error) ? STATUS_YES : refuse_call("%s", error->message);
+    if (job->witness_folder && job->source)
+        witness_remove_files(job->witness_folder, job->source);
     struct results *results = verify(job, &error);
     if (!results)
         return refuse_call("%s", error->message);
@@ -36,16 +30,27 @@ static enum exit_status run_job(const struct job *job, const char *file)
     return verdict == VERDICT_PROVED ? STATUS_YES : STATUS_UNKNOWN;
 }
 
+/* The command makes no object, so it leaves witnesses only when it is asked to. */
+static const char *witness_folder(const struct options *options)
+{
+    if (options->witness_folder)
+        return options->witness_folder;
+    return options->witnesses_chosen && options->witness_formats ? "." : NULL;
+}
+
 /* The files that are left share the time that is left. */
 static enum exit_status check_file(const struct arguments *arguments, unsigned index)
 {
     const char *file = arguments->files->pdata[index];
-    g_auto(GStrv) compiler = compile_command(arguments, file);
+    g_auto(GStrv) compiler = compiler_command_for(&arguments->options, arguments->flags, file);
     double used = cpu_seconds_used();
     double share = (arguments->options.timeout_seconds - used) / (arguments->files->len - index);
+    bool is_piped = names_standard_input(file);
     struct job job = {.options = &arguments->options,
+                      .source = is_piped ? NULL : file,
+                      .witness_folder = witness_folder(&arguments->options),
                       .compiler = compiler,
-                      .input = names_standard_input(file) ? MAX(copy_standard_input(), 0) : 0,
+                      .input = is_piped ? MAX(copy_standard_input(), 0) : 0,
                       .deadline = used + share,
                       .shows_progress = isatty(STDERR_FILENO)};
     return run_job(&job, file);

@@ -7,8 +7,8 @@
 enum exit_status command_check(struct arguments *arguments);
 enum exit_status command_replay(struct arguments *arguments);
 
-/* What the plugin runs: the flags are the compiler's command line, and the results go to standard
-   output as JSON. */
+/* What the plugin runs: the file is the source, the flags are the compiler's command line, and the
+   results go to standard output as JSON. */
 enum exit_status command_worker(struct arguments *arguments);
 
 #endif

@@ -37,3 +37,12 @@ void compiler_add_source(GStrvBuilder *command, const char *path)
     g_strv_builder_add_many(command, "-x", g_str_has_suffix(path, ".i") ? "cpp-output" : "c", path,
                             NULL);
 }
+
+char **compiler_command_for(const struct options *options, char **flags, const char *path)
+{
+    g_autoptr(GStrvBuilder) command = compiler_command(options);
+    g_strv_builder_addv(command, (const char **)flags);
+    g_strv_builder_add(command, "-S");
+    compiler_add_source(command, path);
+    return g_strv_builder_end(command);
+}

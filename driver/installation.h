@@ -17,4 +17,7 @@ GStrvBuilder *compiler_command(const struct options *options);
 /* Adds a file that is to be read as C, whatever its name. */
 void compiler_add_source(GStrvBuilder *command, const char *path);
 
+/* The command for a job on that file. */
+char **compiler_command_for(const struct options *options, char **flags, const char *path);
+
 #endif

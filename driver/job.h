@@ -6,6 +6,8 @@
 
 struct job {
     const struct options *options;
+    const char *source;         /* its path, or NULL for standard input */
+    const char *witness_folder; /* or NULL */
     char **compiler; /* gcc or cc1, with the source and its flags but without an output */
     int input;       /* a memory file that stands for standard input, or 0 */
     double deadline; /* the value of cpu_seconds_used() by which all must be over */

@@ -10,6 +10,7 @@ static const struct {
     enum exit_status (*run)(struct arguments *arguments);
 } commands[] = {
     {"check", SCOPE_CHECK, command_check},
+    {"replay", SCOPE_REPLAY, command_replay},
     {"worker", SCOPE_COMPILE, command_worker},
 };
 

@@ -12,6 +12,7 @@
 #include "analysis/system/process.h"
 #include "driver/shadow.h"
 #include "driver/watchdog.h"
+#include "witness/publish.h"
 
 /* The child leaves results and exits with 0, or leaves a message and exits with this plus its enum
    job_failure. */
@@ -19,11 +20,42 @@ enum {
     FIRST_FAILURE_STATUS = 10
 };
 
+static bool has_annotations(const char *source)
+{
+    g_autofree char *text = NULL;
+    return source && g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(source, &text, NULL, NULL) &&
+           g_regex_match_simple("/[*/]@[\\s@]*(requires|ensures|assigns|assert|check|loop|behavior|"
+                                "terminates|decreases|lemma)\\b",
+                                text, G_REGEX_RAW, 0);
+}
+
+/* A selected property that is not implemented must not pass for proved. */
+static void admit_unchecked_acsl(struct results *results, const struct job *job)
+{
+    const struct options *options = job->options;
+    if (!results->incomplete && (options->properties & PROPERTY_ACSL) &&
+        (options->properties_chosen || has_annotations(job->source)))
+        results->incomplete = g_strdup("this version does not check ACSL annotations");
+}
+
+static void write_witnesses(struct results *results, const struct job *job)
+{
+    g_autoptr(GError) problem = NULL;
+    if (job->witness_folder && job->source &&
+        !witness_publish(results, job->source, job->witness_folder, job->options, &problem))
+        results_add_note(results, "vouch-witness", "%s", problem->message);
+}
+
 G_NORETURN static void run_child(const struct job *job, GBytes *unit, double seconds, int answer)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     GError *error = NULL;
     struct results *results = watchdog_analyse(job, unit, seconds, &error);
+    if (results) {
+        admit_unchecked_acsl(results, job);
+        write_witnesses(results, job);
+    }
     if (dprintf(answer, "%s", results ? results_to_json(results) : error->message) < 0)
         _exit(1);
     _exit(results ? 0 : FIRST_FAILURE_STATUS + error->code);
@@ -80,24 +112,6 @@ static struct results *results_of_failure(const GError *problem)
     return results;
 }
 
-static bool has_annotations(const char *source)
-{
-    g_autofree char *text = NULL;
-    return source && g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
-           g_file_get_contents(source, &text, NULL, NULL) &&
-           g_regex_match_simple("/[*/]@[\\s@]*(requires|ensures|assigns|assert|check|loop|behavior|"
-                                "terminates|decreases|lemma)\\b",
-                                text, G_REGEX_RAW, 0);
-}
-
-/* A selected property that is not implemented must not pass for proved. */
-static void admit_unchecked_acsl(struct results *results, const struct options *options)
-{
-    if (!results->incomplete && (options->properties & PROPERTY_ACSL) &&
-        (options->properties_chosen || has_annotations(results->source)))
-        results->incomplete = g_strdup("this version does not check ACSL annotations");
-}
-
 struct results *verify(const struct job *job, GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -119,6 +133,5 @@ struct results *verify(const struct job *job, GError **error)
     if (lost_asserts)
         results_add_note(results, "vouch-unit",
                          "the asserts that NDEBUG removes do not compile, so they are not checked");
-    admit_unchecked_acsl(results, job->options);
     return results;
 }

@@ -10,9 +10,12 @@
 enum exit_status command_worker(struct arguments *arguments)
 {
     const struct options *options = &arguments->options;
-    if (!arguments->flags[0] || arguments->files->len)
+    if (!arguments->flags[0] || arguments->files->len != 1)
         return refuse_call("'vouch worker' is run by the plugin; try 'vouch check FILE'");
+    const char *source = arguments->files->pdata[0];
     struct job job = {.options = options,
+                      .source = names_standard_input(source) ? NULL : source,
+                      .witness_folder = options->witness_folder,
                       .compiler = arguments->flags,
                       .input = MAX(copy_standard_input(), 0),
                       .deadline = options->timeout_seconds};

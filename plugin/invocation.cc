@@ -80,11 +80,24 @@ invocation invocation_take(const char *plugin_name, const char *plugin_path)
     return taken;
 }
 
+/* Some options stay with GCC's driver, which lists them in quotes. */
+static bool driver_was_given(const char *quoted)
+{
+    return strstr(g_getenv("COLLECT_GCC_OPTIONS") ?: "", quoted) != NULL;
+}
+
+const char *invocation_source(const invocation &compile)
+{
+    bool is_intermediate =
+        driver_was_given("'-save-temps") || driver_was_given("'-no-integrated-cpp'");
+    return is_intermediate && g_file_test(main_input_filename, G_FILE_TEST_IS_REGULAR)
+               ? main_input_filename
+               : compile.input;
+}
+
 bool invocation_has_output()
 {
-    /* Only GCC's driver knows where the assembler's output goes. */
-    const char *driver_options = g_getenv("COLLECT_GCC_OPTIONS");
-    if (driver_options && strstr(driver_options, "'-o' '/dev/null'"))
+    if (driver_was_given("'-o' '/dev/null'"))
         return false;
     return !flag_syntax_only && g_strcmp0(asm_file_name, "/dev/null") != 0;
 }

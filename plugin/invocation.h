@@ -14,6 +14,10 @@ struct invocation {
    otherwise make the object differ from one compiled without the plugin. */
 invocation invocation_take(const char *plugin_name, const char *plugin_path);
 
+/* The file that the user named, which under -save-temps is not the compiler's input. It is known
+   only once that input is open. */
+const char *invocation_source(const invocation &compile);
+
 /* Whether the compile's output is kept. It is known only once the options are processed. */
 bool invocation_has_output();
 

@@ -53,6 +53,7 @@ static char **worker_command(const parent *self, const char *witness_folder)
     }
     if (witness_folder)
         g_ptr_array_add(command, g_strconcat("--witness-dir=", witness_folder, NULL));
+    g_ptr_array_add(command, g_strdup(invocation_source(self->compile)));
     g_ptr_array_add(command, g_strdup("--"));
     for (unsigned index = 0; index < self->compile.command->len; index++)
         g_ptr_array_add(command, g_strdup((const char *)self->compile.command->pdata[index]));
@@ -101,7 +102,7 @@ static void finish(void *, void *context)
         return;
     g_autofree char *witness_folder = choose_witness_folder(self);
     if (witness_folder)
-        witness_remove_files(witness_folder, main_input_filename);
+        witness_remove_files(witness_folder, invocation_source(self->compile));
     if (seen_error() || werrorcount)
         return;
 

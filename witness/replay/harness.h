@@ -1,0 +1,11 @@
+/* The C file that is linked with a program to replay a witness. It supplies what the program leaves
+   undefined, and calls the entry function. */
+#ifndef VOUCH_REPLAY_HARNESS_H
+#define VOUCH_REPLAY_HARNESS_H
+
+#include "witness/replay/plan.h"
+
+/* The caller frees the text. */
+char *harness_text(const struct plan *plan);
+
+#endif
