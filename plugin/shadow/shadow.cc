@@ -1,0 +1,165 @@
+/* Runs the shadow compile: parse with barriers and keep every body; then instrument, gimplify and
+   translate the functions that the unit needs; write the unit and exit. */
+#include "plugin/shadow/shadow.h"
+
+#include "plugin/shadow/barriers.h"
+#include "plugin/shadow/instrument.h"
+#include "plugin/shadow/macros.h"
+#include "plugin/shadow/order.h"
+#include "plugin/shadow/translate.h"
+
+#include "cgraph.h"
+#include "context.h"
+#include "diagnostic.h"
+#include "gimplify.h"
+#include "langhooks.h"
+#include "opts.h"
+#include "tree-nested.h"
+#include "tree-pass.h"
+
+extern void c_genericize(tree) FRONT_END_ONLY;
+
+namespace vouch
+{
+
+static const char *unit_path;
+static bool sees_more;
+static void (*parse_file)();
+
+static const pass_data translation_data = {GIMPLE_PASS, "*vouch", OPTGROUP_NONE, TV_NONE, 0, 0, 0,
+                                           0,           0};
+
+struct translation_pass : gimple_opt_pass {
+    translation_pass() : gimple_opt_pass(translation_data, g)
+    {
+    }
+
+    unsigned execute(::function *current) override
+    {
+        translate_function(current->decl);
+        return 0;
+    }
+};
+
+/* Options that only add code of GCC's own. They change once the predefined macros are set. */
+static void drop_instrumentation()
+{
+    flag_sanitize = 0;
+    flag_instrument_function_entry_exit = 0;
+    flag_stack_reuse = SR_NONE;
+    debug_nonbind_markers_p = 0;
+    ignore_automatic_initialisation();
+}
+
+/* A declared library function keeps its type and attributes, but its calls are not evaluated. */
+static void on_declaration(void *data, void *)
+{
+    tree declaration = (tree)data;
+    if (sees_more && declaration && TREE_CODE(declaration) == FUNCTION_DECL &&
+        is_normal_builtin(declaration) && !g_str_has_prefix(name_of(declaration), "__builtin_") &&
+        !g_str_has_prefix(name_of(declaration), "__sync_") &&
+        !g_str_has_prefix(name_of(declaration), "__atomic_"))
+        keep_from_folding(declaration);
+}
+
+static void on_function_start(void *function, void *)
+{
+    drop_instrumentation();
+    on_declaration(function, NULL);
+}
+
+/* The body waits, with its loops unlowered, until the effects of all functions are known. */
+static void on_function_parsed(void *data, void *)
+{
+    tree function = (tree)data, parsed = DECL_SAVED_TREE(function);
+    cgraph_node *node = cgraph_node::get(function);
+    if (node && first_nested_function(node))
+        parsed = opaque_body(function, "a nested function");
+    define_function(function, parsed);
+    DECL_SAVED_TREE(function) = build_empty_stmt(UNKNOWN_LOCATION);
+}
+
+static void translate(tree function, opt_pass *pass)
+{
+    push_cfun(DECL_STRUCT_FUNCTION(function));
+    drop_instrumentation();
+    optimize = 0;
+    input_location = DECL_SOURCE_LOCATION(function);
+    DECL_SAVED_TREE(function) = instrument_body(body_of(function));
+    c_genericize(function);
+    gimplify_function_tree(function);
+    if (!seen_error())
+        execute_one_pass(pass);
+    pop_cfun();
+}
+
+static void describe_target(unit_header &header)
+{
+    g_autofree char *contents = NULL;
+    gsize length = 0;
+    header.source = add_text(in_fnames[0]);
+    if (g_file_test(in_fnames[0], G_FILE_TEST_IS_REGULAR) &&
+        g_file_get_contents(in_fnames[0], &contents, &length, NULL)) {
+        g_autofree char *hash =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)contents, length);
+        header.source_hash = add_text(hash);
+    }
+    header.pointer_bits = TYPE_PRECISION(ptr_type_node);
+    header.long_bits = TYPE_PRECISION(long_integer_type_node);
+    header.int_bits = TYPE_PRECISION(integer_type_node);
+    header.flags = (flag_signed_char ? UNIT_CHAR_IS_SIGNED : 0) | (flag_hosted ? UNIT_HOSTED : 0);
+}
+
+static void write_unit()
+{
+    the_unit->header.notes = unit_add_list(the_unit, unit_notes().data(), unit_notes().size());
+    GBytes *bytes = unit_serialise(the_unit);
+    gsize size;
+    const void *data = g_bytes_get_data(bytes, &size);
+    FILE *file = fopen(unit_path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file))
+        fatal_error(UNKNOWN_LOCATION, "vouch: cannot write %qs: %m", unit_path);
+}
+
+static void compile()
+{
+    if (BYTES_BIG_ENDIAN)
+        fatal_error(UNKNOWN_LOCATION, "vouch: big-endian targets are not supported");
+    the_unit = unit_new();
+    describe_target(the_unit->header);
+    ignore_excess_precision();
+    if (sees_more)
+        macros_start();
+    barriers_start();
+    parse_file();
+    barriers_stop();
+    if (seen_error())
+        return;
+
+    bitmap_obstack_initialize(NULL);
+    add_own_symbols();
+    summarise_effects(defined_functions());
+    translation_pass pass;
+    while (tree function = next_untranslated_function())
+        translate(function, &pass);
+    if (seen_error())
+        exit(FATAL_EXIT_CODE);
+    write_unit();
+    fflush(NULL);
+    _exit(SUCCESS_EXIT_CODE);
+}
+
+} // namespace vouch
+
+void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts)
+{
+    vouch::unit_path = unit_path;
+    vouch::sees_more = keep_asserts;
+    /* The plugin's tables hold trees, and the process is short-lived: never collect. */
+    param_ggc_min_heapsize = INT_MAX;
+    vouch::parse_file = lang_hooks.parse_file;
+    lang_hooks.parse_file = vouch::compile;
+    register_callback(plugin_name, PLUGIN_FINISH_DECL, vouch::on_declaration, NULL);
+    register_callback(plugin_name, PLUGIN_START_PARSE_FUNCTION, vouch::on_function_start, NULL);
+    register_callback(plugin_name, PLUGIN_PRE_GENERICIZE, vouch::on_function_parsed, NULL);
+}

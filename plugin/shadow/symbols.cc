@@ -1,0 +1,305 @@
+#include "plugin/shadow/symbols.h"
+
+#include "plugin/shadow/source.h"
+
+#include "calls.h"
+#include "cgraph.h"
+
+namespace vouch
+{
+
+static std::vector<tree> definitions, pending, file_variables;
+static std::map<tree, tree> bodies;
+/* File-scope definitions by name. Other declarations, builtins and aliases lead here. */
+static std::map<std::string, tree> named_definitions;
+static std::set<tree> former_builtins, alias_targets;
+
+/* The C library's headers wrap its functions in inline ones, which its models already describe. */
+static bool is_stand_in(tree function)
+{
+    return DECL_EXTERNAL(function) && has_attribute(function, "gnu_inline") &&
+           (DECL_IN_SYSTEM_HEADER(function) || has_attribute(function, "artificial"));
+}
+
+void define_function(tree function, tree body)
+{
+    if (is_stand_in(function))
+        return;
+    if (!bodies.count(function))
+        definitions.push_back(function);
+    bodies[function] = body;
+    if (!decl_function_context(function))
+        named_definitions[name_of(function)] = function;
+}
+
+const std::vector<tree> &defined_functions()
+{
+    return definitions;
+}
+
+static bool is_local_symbol(tree symbol)
+{
+    return decl_function_context(symbol) && !TREE_PUBLIC(symbol) && !DECL_EXTERNAL(symbol);
+}
+
+static const char *alias_target(tree symbol)
+{
+    tree alias = lookup_attribute("alias", DECL_ATTRIBUTES(symbol));
+    return alias && TREE_VALUE(alias) ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(alias))) : NULL;
+}
+
+/* A weak alias stays a symbol of its own, since another definition may replace it. */
+static tree definition_of(tree symbol)
+{
+    if (is_local_symbol(symbol) || !DECL_NAME(symbol))
+        return symbol;
+    const char *target = DECL_WEAK(symbol) && !VAR_P(symbol) ? NULL : alias_target(symbol);
+    auto found = named_definitions.find(target          ? target
+                                        : VAR_P(symbol) ? name_of(symbol)
+                                                        : library_name(symbol));
+    bool matches =
+        found != named_definitions.end() && TREE_CODE(found->second) == TREE_CODE(symbol);
+    return matches ? found->second : symbol;
+}
+
+tree body_of(tree function)
+{
+    auto found = bodies.find(definition_of(function));
+    return found == bodies.end() ? NULL_TREE : found->second;
+}
+
+std::string library_name(tree function)
+{
+    const char *name = name_of(function), *prefix = "__builtin_";
+    bool has_library_name = g_str_has_prefix(name, prefix) && DECL_ASSEMBLER_NAME_SET_P(function) &&
+                            !strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME_RAW(function)), prefix);
+    return has_library_name ? name + strlen(prefix) : name;
+}
+
+void keep_from_folding(tree builtin)
+{
+    former_builtins.insert(builtin);
+    forget_builtin(builtin);
+}
+
+bool is_library_function(tree function)
+{
+    return DECL_IN_SYSTEM_HEADER(function) || fndecl_built_in_p(function) ||
+           former_builtins.count(function);
+}
+
+bool is_optional(tree symbol)
+{
+    return DECL_WEAK(symbol) && DECL_EXTERNAL(definition_of(symbol)) && !alias_target(symbol);
+}
+
+static uint32_t linkage_of(tree symbol, bool is_defined)
+{
+    bool is_kept = DECL_PRESERVE_P(symbol) || has_attribute(symbol, "section");
+    bool is_exported = TREE_PUBLIC(symbol) && !(is_defined && DECL_EXTERNAL(symbol));
+    return (is_exported || is_kept || alias_targets.count(symbol) ? LINKAGE_EXPORTED : 0) |
+           (is_defined ? 0 : LINKAGE_UNDEFINED) | (DECL_WEAK(symbol) ? LINKAGE_WEAK : 0);
+}
+
+static uint32_t function_flags(tree function)
+{
+    tree type = TREE_TYPE(function), result = TREE_TYPE(type);
+    int call = flags_from_decl_or_type(function);
+    const std::pair<bool, function_flag> facts[] = {
+        {stdarg_p(type), FUNCTION_VARIADIC},
+        {!VOID_TYPE_P(result) && !is_scalar_type(result), FUNCTION_RETURNS_OBJECT},
+        {call & ECF_NORETURN, FUNCTION_NORETURN},
+        {call & ECF_PURE, FUNCTION_PURE},
+        {call & ECF_CONST, FUNCTION_CONST},
+        {call & ECF_MALLOC, FUNCTION_MALLOC},
+        {lookup_attribute("returns_nonnull", TYPE_ATTRIBUTES(type)), FUNCTION_RETURNS_NONNULL},
+        {call & ECF_RETURNS_TWICE, FUNCTION_RETURNS_TWICE},
+        {call & ECF_LEAF, FUNCTION_LEAF},
+        {DECL_STATIC_CONSTRUCTOR(function) != 0, FUNCTION_CONSTRUCTOR},
+        {DECL_STATIC_DESTRUCTOR(function) != 0, FUNCTION_DESTRUCTOR},
+        {DECL_IN_SYSTEM_HEADER(function), FUNCTION_SYSTEM}};
+    uint32_t flags = 0;
+    for (const auto &fact : facts)
+        flags |= fact.first ? fact.second : 0;
+    return flags;
+}
+
+function_id function_for(tree declaration)
+{
+    static std::map<std::pair<std::string, tree>, function_id> known;
+    declaration = definition_of(declaration);
+    bool is_defined = bodies.count(declaration);
+    std::string name = library_name(declaration);
+    function_id &id = known[{name, is_defined ? declaration : NULL_TREE}];
+    if (id)
+        return id;
+    tree result = TREE_TYPE(TREE_TYPE(declaration));
+    function record = {};
+    record.name = add_text(name);
+    record.flags = function_flags(declaration);
+    record.linkage = linkage_of(declaration, is_defined);
+    record.result_type = is_scalar_type(result) ? type_for(result) : 0;
+    record.position = position_at(DECL_SOURCE_LOCATION(declaration));
+    if (is_defined) {
+        record.end = position_at(DECL_STRUCT_FUNCTION(declaration)->function_end_locus);
+        pending.push_back(declaration);
+    }
+    return id = unit_add_function(the_unit, record);
+}
+
+tree next_untranslated_function()
+{
+    static size_t next;
+    return next < pending.size() ? pending[next++] : NULL_TREE;
+}
+
+static tree initialiser_of(tree variable)
+{
+    return DECL_INITIAL(variable) == error_mark_node ? NULL_TREE : DECL_INITIAL(variable);
+}
+
+/* An integer that holds an address needs a relocation, and so an object. */
+static bool fits_variable(tree variable)
+{
+    tree type = TREE_TYPE(variable), initial = initialiser_of(variable);
+    if (!is_scalar_type(type) || TREE_ADDRESSABLE(variable) || alias_targets.count(variable))
+        return false;
+    return !initial || POINTER_TYPE_P(type) || CONSTANT_CLASS_P(initial);
+}
+
+static uint32_t variable_linkage(tree variable)
+{
+    /* What another section holds at the start is up to the linker script. */
+    bool is_defined = !DECL_EXTERNAL(variable) && !DECL_HARD_REGISTER(variable) &&
+                      !has_attribute(variable, "noinit") && !alias_target(variable);
+    return linkage_of(variable, is_defined);
+}
+
+static void add_global_variable(tree declaration, global &entry)
+{
+    variable record = {};
+    record.name = add_text(name_of(declaration));
+    record.type = type_for(TREE_TYPE(declaration));
+    record.storage = STORAGE_GLOBAL;
+    record.linkage = variable_linkage(declaration);
+    record.position = position_at(DECL_SOURCE_LOCATION(declaration));
+    if (tree owner = is_local_symbol(declaration) ? decl_function_context(declaration) : NULL_TREE)
+        record.function = function_for(owner);
+    entry.variable = unit_add_variable(the_unit, record);
+    tree initial = initialiser_of(declaration);
+    if (variable_id constant = initial ? constant_for(initial) : 0) {
+        record.value_low = unit_variable(the_unit, constant)->value_low;
+        record.value_high = unit_variable(the_unit, constant)->value_high;
+        record.value_object = unit_variable(the_unit, constant)->value_object;
+    } else if (initial) {
+        record.linkage |= LINKAGE_UNDEFINED;
+    }
+    *unit_variable(the_unit, entry.variable) = record;
+}
+
+static void add_static_object(tree declaration, global &entry)
+{
+    tree size = DECL_SIZE_UNIT(declaration), element = strip_array_types(TREE_TYPE(declaration));
+    bool is_sized = size && tree_fits_uhwi_p(size);
+    object record = {};
+    record.kind = OBJECT_STATIC;
+    record.size = is_sized ? tree_to_uhwi(size) : 0;
+    bool is_constant = TREE_READONLY(declaration) && !TYPE_VOLATILE(element);
+    record.flags = (is_sized ? 0 : OBJECT_UNSIZED) | (is_constant ? OBJECT_READ_ONLY : 0);
+    record.linkage = variable_linkage(declaration);
+    record.alignment = MAX(DECL_ALIGN_UNIT(declaration), 1);
+    record.name = add_text(DECL_ARTIFICIAL(declaration) && strchr(name_of(declaration), '.')
+                               ? "compound literal"
+                               : name_of(declaration));
+    record.type = type_for(TREE_TYPE(declaration));
+    record.position = position_at(DECL_SOURCE_LOCATION(declaration));
+    if (tree owner = is_local_symbol(declaration) ? decl_function_context(declaration) : NULL_TREE)
+        record.function = function_for(owner);
+    entry.object = unit_add_object(the_unit, record);
+    tree initial = initialiser_of(declaration);
+    if (initial && !set_contents(entry.object, initial))
+        unit_object(the_unit, entry.object)->linkage |= LINKAGE_UNDEFINED | LINKAGE_EXPORTED;
+}
+
+global global_for(tree declaration)
+{
+    static std::map<tree, global> known;
+    declaration = definition_of(declaration);
+    global &entry = known[declaration];
+    if (entry.variable || entry.object)
+        return entry;
+    if (fits_variable(declaration))
+        add_global_variable(declaration, entry);
+    else
+        add_static_object(declaration, entry);
+    return entry;
+}
+
+const std::vector<tree> &file_scope_variables()
+{
+    return file_variables;
+}
+
+object_id literal_for(tree string)
+{
+    static std::map<std::pair<std::string, type_id>, object_id> known;
+    type_id type = type_for(TREE_TYPE(string));
+    object_id &id =
+        known[{std::string(TREE_STRING_POINTER(string), TREE_STRING_LENGTH(string)), type}];
+    if (id)
+        return id;
+    object record = {};
+    record.kind = OBJECT_STATIC;
+    record.size = int_size_in_bytes(TREE_TYPE(string));
+    record.flags = OBJECT_READ_ONLY | OBJECT_LITERAL;
+    record.alignment = TYPE_ALIGN_UNIT(TREE_TYPE(string));
+    record.name = add_text(spell(string));
+    record.type = type;
+    id = unit_add_object(the_unit, record);
+    set_contents(id, string);
+    return id;
+}
+
+uint64_t label_address(tree label)
+{
+    static std::map<tree, uint64_t> known;
+    return known.emplace(label, 0x1000 + 16 * known.size()).first->second;
+}
+
+static void note_alias(tree symbol)
+{
+    const char *target = alias_target(symbol);
+    auto found = target ? named_definitions.find(target) : named_definitions.end();
+    if (found != named_definitions.end())
+        alias_targets.insert(found->second);
+}
+
+void add_own_symbols()
+{
+    std::vector<tree> variables;
+    varpool_node *variable;
+    FOR_EACH_VARIABLE(variable)
+    variables.push_back(variable->decl);
+    std::sort(variables.begin(), variables.end(),
+              [](tree left, tree right) { return DECL_UID(left) < DECL_UID(right); });
+    for (tree declaration : variables)
+        if (DECL_NAME(declaration) && !is_local_symbol(declaration) && !alias_target(declaration))
+            named_definitions.emplace(name_of(declaration), declaration);
+    symtab_node *symbol;
+    FOR_EACH_SYMBOL(symbol)
+    note_alias(symbol->decl);
+
+    for (tree function : definitions)
+        if (!DECL_IN_SYSTEM_HEADER(function) && definition_of(function) == function)
+            function_for(function);
+    for (tree declaration : variables) {
+        if (DECL_IN_SYSTEM_HEADER(declaration) || DECL_ARTIFICIAL(declaration) ||
+            (DECL_EXTERNAL(declaration) && !TREE_USED(declaration)))
+            continue;
+        global_for(declaration);
+        if (!is_local_symbol(declaration))
+            file_variables.push_back(declaration);
+    }
+}
+
+} // namespace vouch
