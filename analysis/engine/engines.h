@@ -8,5 +8,6 @@ extern const struct engine testing_engine;   /* concrete runs on boundary and ra
 extern const struct engine bmc_engine;       /* bounded model checking */
 extern const struct engine induction_engine; /* k-induction */
 extern const struct engine predicate_engine; /* predicate abstraction */
+extern const struct engine guess_engine;     /* invariants guessed from sampled states */
 
 #endif
