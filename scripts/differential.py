@@ -26,6 +26,7 @@ from typing import NamedTuple
 from random_programs import TYPES, Case, expression_case, program_case
 
 BATCH = 100
+CHECK = ["check", "subject.c", "--witness", "none", "--cache", "off"]
 CSMITH_HEADERS = "-I/usr/include/csmith"
 # A volatile object may hold anything, so a program with one has no single checksum.
 CSMITH = ["csmith", "--no-argc", "--no-volatiles", "--no-volatile-pointers"]
@@ -79,7 +80,8 @@ def oracle_source(cases: list[Case]) -> str:
     lines = [ORACLE_START]
     for case in cases:
         lines.append(f"static unsigned __int128 case_{case.seed}(void) {{")
-        lines += [f"volatile {kind.name} {name} = {kind.constant(value)};" for name, kind, value in case.variables]
+        lines += [f"volatile {kind.name} {name} = {kind.constant(value)};"
+                  for name, kind, value in case.variables]
         lines.append(f"unsigned __int128 result; {case.body.guarded} return result; }}")
     lines.append("int main(void) { signal(SIGILL, trapped); signal(SIGTRAP, trapped);")
     lines += [f"show(case_{case.seed});" for case in cases]
@@ -89,9 +91,11 @@ def oracle_source(cases: list[Case]) -> str:
 def compiled_values(cases: list[Case], tools: Tools, folder: Path) -> list[int | None]:
     """None stands for undefined behaviour."""
     (folder / "oracle.c").write_text(oracle_source(cases))
-    run([tools.compiler, "-w", "-fsigned-char", "-fsanitize=shift,signed-integer-overflow,integer-divide-by-zero",
+    run([tools.compiler, "-w", "-fsigned-char",
+         "-fsanitize=shift,signed-integer-overflow,integer-divide-by-zero",
          "-fsanitize-undefined-trap-on-error", "oracle.c", "-o", "oracle"], folder)
-    return [None if word == "undefined" else int(word, 16) for word in run(["./oracle"], folder).stdout.split()]
+    words = run(["./oracle"], folder).stdout.split()
+    return [None if word == "undefined" else int(word, 16) for word in words]
 
 
 def subject_lines(case: Case, value: int | None) -> list[str]:
@@ -135,8 +139,8 @@ def compare_batch(make: Callable[[int], Case], tools: Tools, seeds: range, folde
         starts.append(len(lines) + 1)
         lines += subject_lines(case, value)
     (folder / "subject.c").write_text("\n".join(lines) + "\n")
-    output = run([tools.vouch, "check", "--engine", "bmc", "--report", "all", "--witness", "none", "--cache", "off",
-                  "subject.c", "--", "-fsigned-char"], folder, check=False)
+    output = run([tools.vouch, *CHECK, "--engine", "bmc", "--report", "all", "--", "-fsigned-char"],
+                 folder, check=False)
     verdicts = verdicts_by_line(output.stderr)
     for case, value, start in zip(cases, values, starts):
         found = [verdicts[start + offset] for offset in (1, 2, 3)]
@@ -154,9 +158,10 @@ def compare_csmith(tools: Tools, seed: int, folder: Path) -> Result:
         checksum = int(run(["./oracle"], folder, timeout=SECONDS_TO_RUN).stdout.split()[-1], 16)
     except subprocess.TimeoutExpired:
         return Result(seed, Outcome.ENDLESS)
-    (folder / "subject.c").write_text("#include <assert.h>\n" + CSMITH_ENDING.sub(r"assert((\1) == CHECKSUM);", source))
-    right, wrong = (run([tools.vouch, "check", "--witness", "none", "--cache", "off", "--timeout", "20",
-                         "subject.c", "--", CSMITH_HEADERS, f"-DCHECKSUM={claim}U"], folder, check=False)
+    subject = CSMITH_ENDING.sub(r"assert((\1) == CHECKSUM);", source)
+    (folder / "subject.c").write_text("#include <assert.h>\n" + subject)
+    right, wrong = (run([tools.vouch, *CHECK, "--timeout", "20", "--", CSMITH_HEADERS,
+                         f"-DCHECKSUM={claim}U"], folder, check=False)
                     for claim in (checksum, checksum ^ 1))
     detail = "".join(output.stderr[:2000] + output.stdout for output in (right, wrong))
     if right.returncode not in (0, 3) or wrong.returncode not in (1, 3) or "internal error" in detail:
@@ -174,7 +179,8 @@ def compare(kind: str, tools: Tools, seeds: range) -> list[Result]:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kind", choices=["expressions", "programs", "csmith"])
     parser.add_argument("--count", type=int, default=100, help="how many seeds (default 100)")
     parser.add_argument("--first", type=int, default=1, help="the first seed (default 1)")
@@ -192,9 +198,10 @@ def main() -> int:
     seeds = range(arguments.first, arguments.first + arguments.count)
     size = 1 if arguments.kind == "csmith" else BATCH
     batches = [seeds[start:start + size] for start in range(0, len(seeds), size)]
+    tools = Tools(arguments.build.resolve() / "vouch")
     totals: Counter[Outcome] = Counter()
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for results in pool.map(partial(compare, arguments.kind, Tools(arguments.build.resolve() / "vouch")), batches):
+        for results in pool.map(partial(compare, arguments.kind, tools), batches):
             for seed, outcome, detail in results:
                 totals[outcome] += 1
                 if outcome in (Outcome.DISAGREES, Outcome.UNDECIDED):

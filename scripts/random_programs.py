@@ -139,6 +139,6 @@ def expression_case(seed: int) -> Case:
 
 def program_case(seed: int) -> Case:
     generator = Generator(seed)
-    template = "{} {} result = (unsigned long long)a ^ (unsigned long long)b << 7 ^ (unsigned long long)c << 19;"
+    template = "{} {} result = a + 131ULL * (unsigned long long)b + 65599ULL * (unsigned long long)c;"
     return Case(seed, generator.variables,
                 combine(template, generator.statement(2), generator.statement(1)))
