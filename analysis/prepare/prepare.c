@@ -1,0 +1,123 @@
+#include "analysis/prepare/prepare.h"
+
+#include "analysis/prepare/library.h"
+
+static struct program *program_new(struct unit *unit)
+{
+    struct program *program = g_new0(struct program, 1);
+    program->unit = unit;
+    program->entries = g_array_new(FALSE, TRUE, sizeof(struct entry_point));
+    program->selected = g_array_new(FALSE, FALSE, sizeof(check_id));
+    program->assumptions = g_ptr_array_new_with_free_func(g_free);
+    return program;
+}
+
+void program_free(struct program *program)
+{
+    if (!program)
+        return;
+    GArray *arrays[] = {program->entries, program->selected, program->named_outside,
+                        program->written_by_callbacks, program->exposed_objects};
+    for (size_t index = 0; index < G_N_ELEMENTS(arrays); index++)
+        g_clear_pointer(&arrays[index], g_array_unref);
+    g_ptr_array_unref(program->assumptions);
+    unit_free(program->unit);
+    g_free(program);
+}
+
+static void assume_if(const struct preparation *preparation, bool applies, const char *text)
+{
+    if (applies)
+        g_ptr_array_add(preparation->program->assumptions, g_strdup(text));
+}
+
+static void list_assumptions(const struct preparation *preparation)
+{
+    const struct options *options = preparation->options;
+    uint32_t reliances = preparation->reliances;
+    assume_if(preparation, true, "no thread or signal handler from another file interferes");
+    assume_if(preparation, true, "undefined behaviour that has no selected check is absent");
+    assume_if(preparation, options->svcomp,
+              "allocation never fails, and a function without a body only returns a value");
+    assume_if(preparation, !options->svcomp,
+              "memory from a caller, or within reach of a function without a body, is initialised");
+    assume_if(preparation, reliances & RELIES_ON_MODELS,
+              "the C library behaves as its models do, in the \"C\" locale");
+    assume_if(preparation, reliances & RELIES_ON_ATTRIBUTES,
+              "functions without a body keep the promises of their attributes");
+    assume_if(preparation, reliances & RELIES_ON_CALL_TYPES,
+              "a call through a pointer passes every argument that its target takes");
+}
+
+static void build_start_harnesses(struct preparation *preparation)
+{
+    bool starts_anywhere = preparation->options->svcomp && preparation->options->entries;
+    FOR_EACH(struct entry_point, entry, preparation->program->entries)
+        if (entry->function == preparation->main || starts_anywhere)
+            entry->harness = build_start_harness(preparation, entry->function);
+}
+
+static void build_call_harnesses(struct preparation *preparation)
+{
+    struct program *program = preparation->program;
+    g_autoptr(GArray) hidden = find_exposure(preparation);
+    FOR_EACH(struct entry_point, entry, program->entries)
+        if (!entry->harness)
+            entry->harness = build_call_harness(preparation, entry->function, hidden);
+    g_array_set_size(program->named_outside, program->unit->variables->len);
+    g_array_set_size(program->written_by_callbacks, program->unit->variables->len);
+    g_array_set_size(program->exposed_objects, program->unit->objects->len);
+}
+
+static void remove_unreached_bodies(const struct program *program)
+{
+    g_autofree bool *reached = g_new0(bool, program->unit->functions->len);
+    FOR_EACH(struct entry_point, entry, program->entries)
+        mark_call_graph(program->unit, entry->harness, reached);
+    FOR_EACH_ID(function, program->unit->functions)
+        if (!reached[function])
+            unit_function(program->unit, function)->entry = 0;
+}
+
+static void run_steps(struct preparation *preparation)
+{
+    const struct unit *unit = preparation->unit;
+    function_id source_functions = unit->functions->len;
+    for (function_id function = 1; function < source_functions; function++)
+        lower_calls(preparation, function);
+    build_start_harnesses(preparation);
+    FOR_EACH_ID(function, unit->functions)
+        select_checks(preparation, function);
+    add_callback_entries(preparation);
+    tidy_functions(preparation);
+    allow_for_concurrency(preparation);
+    build_call_harnesses(preparation);
+    list_selected_checks(preparation);
+    remove_unreached_bodies(preparation->program);
+    list_assumptions(preparation);
+}
+
+struct program *prepare(struct unit *unit, const struct unit *library,
+                        const struct options *options, GError **error)
+{
+    function_id main_function = unit_find_function(unit, "main");
+    struct preparation preparation = {
+        .unit = unit,
+        .options = options,
+        .program = program_new(unit),
+        .base = emitter_new(unit),
+        .library = library_new(library, unit),
+        .main = unit_function(unit, main_function)->entry ? main_function : 0,
+        .address_taken = find_address_taken(unit),
+        .stray_calls = g_array_new(FALSE, FALSE, sizeof(struct stray_call)),
+        .concurrent = g_array_new(FALSE, TRUE, sizeof(function_id))};
+    if (choose_entries(&preparation, error))
+        run_steps(&preparation);
+    else
+        g_clear_pointer(&preparation.program, program_free);
+    library_free(preparation.library);
+    g_array_unref(preparation.address_taken);
+    g_array_unref(preparation.stray_calls);
+    g_array_unref(preparation.concurrent);
+    return preparation.program;
+}

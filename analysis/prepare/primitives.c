@@ -1,0 +1,174 @@
+/* The functions that library/primitives.h declares, each of which is a few operations. */
+#include <string.h>
+
+#include "analysis/prepare/preparation.h"
+
+struct primitive {
+    const char *name;
+    void (*lower)(const struct call *call, uint32_t detail);
+    uint32_t detail;
+};
+
+static uint32_t constant_argument(const struct call *call, uint32_t index)
+{
+    g_assert(is_constant(call->out->unit, call->arguments[index]));
+    return (uint32_t)unit_variable(call->out->unit, call->arguments[index])->value_low;
+}
+
+static bool is_svcomp(const struct call *call)
+{
+    return call->preparation->options->svcomp;
+}
+
+static void lower_plainly(const struct call *call, uint32_t opcode)
+{
+    struct operation operation = {.opcode = opcode, .result = call->result};
+    memcpy(operation.operands, call->arguments, call->count * sizeof(variable_id));
+    emit(call->out, operation);
+}
+
+/* The last argument is the operation's detail. */
+static void lower_with_detail(const struct call *call, uint32_t opcode)
+{
+    struct operation operation = {.opcode = opcode,
+                                  .result = call->result,
+                                  .detail = constant_argument(call, call->count - 1),
+                                  .text = call->site->name};
+    memcpy(operation.operands, call->arguments, (call->count - 1) * sizeof(variable_id));
+    emit(call->out, operation);
+}
+
+static check_id leak_check(const struct call *call, enum property property, enum check_kind kind)
+{
+    bool is_selected = call->preparation->options->properties & property;
+    return is_selected ? site_check(call->out->unit, call->site, kind, false) : 0;
+}
+
+static void allocate(const struct call *call, struct object site)
+{
+    struct emitter *out = call->out;
+    site.alignment = 16;
+    site.name = call->site->name;
+    site.function = out->function;
+    site.position = call->site->position;
+    variable_id size = emit_convert(out, call->arguments[0], out->word);
+    variable_id block = unit_temporary(out->unit, out->function, out->pointer);
+    emit(out, (struct operation){.opcode = OP_ALLOCATE,
+                                 .result = block,
+                                 .operands = {size},
+                                 .detail = unit_add_object(out->unit, site)});
+    emit_assign(out, call->result, block);
+}
+
+static void lower_heap(const struct call *call, uint32_t flags)
+{
+    struct object site = {.kind = OBJECT_HEAP, .flags = flags};
+    site.leak_check = leak_check(call, PROPERTY_VALID_MEMTRACK, CHECK_LEAK);
+    site.cleanup_check = leak_check(call, PROPERTY_VALID_MEMCLEANUP, CHECK_CLEANUP);
+    allocate(call, site);
+}
+
+static void lower_stack(const struct call *call, uint32_t flags)
+{
+    allocate(call, (struct object){.kind = OBJECT_ALLOCA, .flags = flags});
+}
+
+static void lower_access_check(const struct call *call, uint32_t writes)
+{
+    struct emitter *out = call->out;
+    variable_id pointer = call->arguments[0], size = call->arguments[1];
+    variable_id is_empty = emit_value(out, OP_EQUAL, out->bit, size, emitter_size(out, 0));
+    variable_id is_valid = emit_value(out, OP_VALID, out->bit, pointer, size);
+    call_check(call, site_check(out->unit, call->site, CHECK_DEREFERENCE, writes),
+               emit_value(out, OP_OR, out->bit, is_empty, is_valid), pointer, size);
+}
+
+static void lower_free_check(const struct call *call, uint32_t kind)
+{
+    struct emitter *out = call->out;
+    call_check(call, site_check(out->unit, call->site, kind, false),
+               emit_value(out, OP_FREEABLE, out->bit, call->arguments[0], 0), call->arguments[0],
+               0);
+}
+
+static void lower_check(const struct call *call, uint32_t kind)
+{
+    call_check(call, site_check(call->out->unit, call->site, kind, false), call->arguments[0],
+               call->count > 1 ? call->arguments[1] : 0, call->count > 2 ? call->arguments[2] : 0);
+}
+
+static void lower_assumption(const struct call *call, uint32_t assumption)
+{
+    emit_assume(call->out, call->arguments[0], assumption);
+}
+
+static void lower_failure(const struct call *call, uint32_t origin)
+{
+    if (is_svcomp(call))
+        emit_assign(call->out, call->result, emitter_truth(call->out, false));
+    else
+        call_yield_any(call, origin);
+}
+
+static void lower_is_unbounded(const struct call *call, G_GNUC_UNUSED uint32_t detail)
+{
+    emit_assign(call->out, call->result, emitter_truth(call->out, is_svcomp(call)));
+}
+
+static void lower_stop(const struct call *call, uint32_t ending)
+{
+    emit_stop(call->out, ending, 0);
+}
+
+static void lower_keep(const struct call *call, uint32_t limits)
+{
+    emit_outside(call->out, call->site->name, limits, call->arguments, call->count);
+}
+
+static void lower_main(const struct call *call, G_GNUC_UNUSED uint32_t detail)
+{
+    struct call direct = *call;
+    direct.callee = call->preparation->main;
+    lower_call_to_body(&direct);
+    emit_exit(call->preparation, call->out, call->site);
+}
+
+/* A name also stands for all that start with it, which differ only in their types. */
+static const struct primitive primitives[] = {
+    {"__vouch_copy", lower_plainly, OP_COPY},
+    {"__vouch_fill", lower_plainly, OP_FILL},
+    {"__vouch_release", lower_plainly, OP_RELEASE},
+    {"__vouch_remaining", lower_plainly, OP_REMAINING},
+    {"__vouch_same_object", lower_plainly, OP_SAME_OBJECT},
+    {"__vouch_reinterpret", lower_plainly, OP_REINTERPRET},
+    {"__vouch_square_root", lower_plainly, OP_SQUARE_ROOT},
+    {"__vouch_round", lower_with_detail, OP_ROUND},
+    {"__vouch_scramble", lower_with_detail, OP_SCRAMBLE},
+    {"__vouch_any", lower_with_detail, OP_HAVOC},
+    {"__vouch_heap", lower_heap, 0},
+    {"__vouch_zeroed_heap", lower_heap, OBJECT_ZEROED},
+    {"__vouch_stack", lower_stack, 0},
+    {"__vouch_check_read", lower_access_check, false},
+    {"__vouch_check_write", lower_access_check, true},
+    {"__vouch_check_free", lower_free_check, CHECK_FREE},
+    {"__vouch_check_apart", lower_check, CHECK_OVERLAP},
+    {"__vouch_check_divisor", lower_check, CHECK_DIVISION},
+    {"__vouch_check_fits", lower_check, CHECK_OVERFLOW},
+    {"__vouch_assume", lower_assumption, ASSUME_MODEL},
+    {"__vouch_allocation_fails", lower_failure, ORIGIN_FAILURE},
+    {"__vouch_memory_is_unbounded", lower_is_unbounded, 0},
+    {"__vouch_abort", lower_stop, ENDING_PAUSE},
+    {"__vouch_keep", lower_keep, OUTSIDE_NO_CALLBACK | OUTSIDE_NO_FREE | OUTSIDE_NO_WRITE},
+    {"__vouch_main", lower_main, 0},
+};
+
+void lower_primitive(const struct call *call, const char *name)
+{
+    for (size_t index = 0; index < G_N_ELEMENTS(primitives); index++) {
+        if (g_str_has_prefix(name, primitives[index].name)) {
+            primitives[index].lower(call, primitives[index].detail);
+            return;
+        }
+    }
+    g_error("a library model calls '%s', which is neither defined nor a primitive", name);
+}

@@ -1,0 +1,184 @@
+/* Calls of functions that have neither a body nor a model. */
+#include <string.h>
+
+#include "analysis/cfa/flow.h"
+#include "analysis/cfa/liveness.h"
+#include "analysis/prepare/standard.h"
+#include "analysis/prepare/preparation.h"
+
+static uint32_t callee_flags(const struct call *call)
+{
+    return unit_function(call->out->unit, call->callee)->flags;
+}
+
+static void emit_unmodelled_call(const struct call *call, enum unmodelled_reach reach)
+{
+    struct unit *unit = call->out->unit;
+    g_autofree char *construct = g_strdup_printf("the function '%s'", call_name(call));
+    emit(call->out,
+         (struct operation){.opcode = OP_UNMODELLED,
+                            .result = call->result,
+                            .arguments = unit_add_list(unit, call->arguments, call->count),
+                            .detail = reach,
+                            .text = unit_add_string(unit, construct)});
+}
+
+void lower_input_call(const struct call *call)
+{
+    const struct unit *unit = call->out->unit;
+    if (!(callee_flags(call) & FUNCTION_RETURNS_OBJECT) || !call->count) {
+        call_yield_any(call, ORIGIN_INPUT);
+        return;
+    }
+    uint64_t size = unit_type(unit, unit_type_of(unit, call->arguments[0])->target)->size;
+    if (!size) {
+        emit_unmodelled_call(call, UNMODELLED_STATE);
+        return;
+    }
+    emit(call->out,
+         (struct operation){.opcode = OP_SCRAMBLE,
+                            .operands = {call->arguments[0], emitter_size(call->out, size)},
+                            .detail = ORIGIN_INPUT,
+                            .text = call->site->name});
+}
+
+static bool writes_variable(const struct unit *unit, const GArray *locations, variable_id variable)
+{
+    FOR_EACH(const location_id, location, locations)
+        if (unit_operation(unit, *location)->result == variable)
+            return true;
+    return false;
+}
+
+static void append_global_pointers(const struct emitter *out, GArray *pointers)
+{
+    FOR_EACH_ID(variable, out->unit->variables)
+        if (unit_variable(out->unit, variable)->storage == STORAGE_GLOBAL &&
+            is_pointer(out->unit, variable))
+            g_array_append_val(pointers, variable);
+    FOR_EACH_ID(object, out->unit->objects) {
+        const struct object *record = unit_object(out->unit, object);
+        if (record->kind == OBJECT_STATIC && !(record->flags & OBJECT_READ_ONLY)) {
+            variable_id address = emitter_address(out, object);
+            g_array_append_val(pointers, address);
+        }
+    }
+}
+
+/* By the second return, anything may have been written or freed. */
+static void emit_second_return(const struct call *call, struct emitter *out, GArray *live,
+                               const GArray *later)
+{
+    struct unit *unit = out->unit;
+    uint32_t local_count = live->len;
+    append_global_pointers(out, live);
+    emit_outside(out, call->site->name, OUTSIDE_NO_CALLBACK, (variable_id *)(void *)live->data,
+                 live->len);
+    emit_unmodelled(out, 0, UNMODELLED_STATE, "a second return from 'setjmp'");
+    for (uint32_t index = 0; index < local_count; index++) {
+        variable_id variable = g_array_index(live, variable_id, index);
+        if (variable != call->result && writes_variable(unit, later, variable))
+            emit_assign(out, variable,
+                        emit_unmodelled(out, type_of(unit, variable), UNMODELLED_RESULT,
+                                        "a second return from 'setjmp'"));
+    }
+}
+
+static void lower_returning_twice(const struct call *call)
+{
+    struct emitter *out = call->out;
+    struct unit *unit = out->unit;
+    /* The function is seen for a moment as if it started after the call. */
+    location_id entry = unit_function(unit, out->function)->entry;
+    unit_function(unit, out->function)->entry = call->next;
+    emit_jump(out, call->next);
+    struct liveness *liveness = liveness_new(unit, out->function);
+    g_autoptr(GArray) live = liveness_list(liveness, call->next);
+    g_autoptr(GArray) later = flow_locations(unit, out->function);
+    liveness_free(liveness);
+    unit_function(unit, out->function)->entry = entry;
+
+    type_id type = call->result ? type_of(unit, call->result) : out->bit;
+    g_autofree char *construct = g_strdup_printf("the function '%s'", call_name(call));
+    variable_id value = emit_unmodelled(out, type, UNMODELLED_RESULT, construct);
+    emit_assign(out, call->result, value);
+    bool is_setjmp = strstr(call_name(call), "setjmp") && !strstr(call_name(call), "__builtin");
+    variable_id is_second = is_setjmp ? emit_is_nonzero(out, value) : emitter_truth(out, true);
+    struct emitter first = emit_branch(out, is_second);
+    emit_jump(&first, call->next);
+    emit_second_return(call, out, live, later);
+}
+
+/* The frames that a jump abandons may hold the last pointer to a block. */
+static void lower_long_jump(const struct call *call)
+{
+    struct emitter *out = call->out;
+    if (unit_find_function(out->unit, "malloc") || unit_find_function(out->unit, "calloc") ||
+        unit_find_function(out->unit, "realloc") || unit_find_function(out->unit, "strdup"))
+        call_check(call, site_check(out->unit, call->site, CHECK_LEAK, false),
+                   emit_unmodelled(out, out->bit, UNMODELLED_RESULT, "the function 'longjmp'"), 0,
+                   0);
+    emit_stop(out, ENDING_PAUSE, 0);
+}
+
+static bool has_pointer_argument(const struct call *call)
+{
+    for (uint32_t index = 0; index < call->count; index++)
+        if (is_pointer(call->out->unit, call->arguments[index]))
+            return true;
+    return false;
+}
+
+static bool only_computes(const struct call *call)
+{
+    uint32_t flags = callee_flags(call);
+    return flags & (FUNCTION_PURE | FUNCTION_CONST) && !(flags & FUNCTION_RETURNS_OBJECT);
+}
+
+static void lower_outside_call(const struct call *call)
+{
+    struct emitter *out = call->out;
+    uint32_t flags = callee_flags(call);
+    uint32_t limits = flags & FUNCTION_LEAF ? OUTSIDE_NO_CALLBACK : 0;
+    if (only_computes(call))
+        limits |= OUTSIDE_NO_WRITE | OUTSIDE_NO_FREE;
+    if (limits || flags & (FUNCTION_NORETURN | FUNCTION_RETURNS_NONNULL))
+        call->preparation->reliances |= RELIES_ON_ATTRIBUTES;
+    emit_outside(out, call->site->name, limits, call->arguments, call->count);
+    call_yield_any(call, ORIGIN_OUTSIDE);
+    if (call->result && flags & FUNCTION_RETURNS_NONNULL)
+        emit_assume(out, emit_is_nonzero(out, call->result), ASSUME_MODEL);
+}
+
+/* Under svcomp the library keeps its meaning, so what has no model is unknown, not an input. */
+static void lower_opaque_call(const struct call *call)
+{
+    if (!has_pointer_argument(call) || only_computes(call)) {
+        emit_unmodelled_call(call, UNMODELLED_RESULT);
+        return;
+    }
+    emit_outside(call->out, call->site->name, OUTSIDE_NO_CALLBACK, call->arguments, call->count);
+    emit_unmodelled_call(call, UNMODELLED_STATE);
+}
+
+void lower_unseen_call(const struct call *call)
+{
+    const char *name = call_name(call);
+    uint32_t flags = callee_flags(call);
+    bool is_svcomp = call->preparation->options->svcomp;
+    bool is_builtin = g_str_has_prefix(name, "__builtin_") || g_str_has_prefix(name, "__atomic_") ||
+                      g_str_has_prefix(name, "__sync_");
+    bool starts_concurrency = note_concurrency(call);
+    if (flags & FUNCTION_RETURNS_TWICE && call->next)
+        lower_returning_twice(call);
+    else if (standard_is_long_jump(name))
+        lower_long_jump(call);
+    else if (starts_concurrency || !(is_builtin || is_svcomp))
+        lower_outside_call(call);
+    else if (is_builtin || flags & FUNCTION_SYSTEM || standard_has_function(name))
+        lower_opaque_call(call);
+    else
+        lower_input_call(call);
+    if (flags & FUNCTION_NORETURN)
+        emit_stop(call->out, ENDING_PAUSE, 0);
+}
