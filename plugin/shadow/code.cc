@@ -118,6 +118,8 @@ static variable_id fold_constants(opcode kind, type_id type, wide_signed a, wide
     switch (kind) {
     case OP_ADD:
         return number(type, a + b);
+    case OP_SUBTRACT:
+        return number(type, a - b);
     case OP_MULTIPLY:
         return number(type, (wide_bits)a * (wide_bits)b);
     case OP_AND:
@@ -144,7 +146,8 @@ static bool is_neutral(opcode kind, variable_id operand)
     wide_signed value = constant_value(operand);
     if (kind == OP_MULTIPLY || (kind == OP_AND && shape_of(operand).bits == 1))
         return value == 1;
-    return value == 0 && (kind == OP_OR || kind == OP_SHIFT_LEFT || kind == OP_SHIFT_RIGHT);
+    return value == 0 &&
+           (kind == OP_ADD || kind == OP_OR || kind == OP_SHIFT_LEFT || kind == OP_SHIFT_RIGHT);
 }
 
 variable_id compute(opcode kind, type_id type, variable_id a, variable_id b, variable_id c)
@@ -154,7 +157,7 @@ variable_id compute(opcode kind, type_id type, variable_id a, variable_id b, var
             return folded;
     if (is_neutral(kind, b))
         return a;
-    if ((kind == OP_AND || kind == OP_OR) && is_neutral(kind, a))
+    if ((kind == OP_ADD || kind == OP_AND || kind == OP_OR) && is_neutral(kind, a))
         return b;
     return emit(kind, temporary(type), a, b, c).result;
 }

@@ -83,6 +83,7 @@ void assign(variable_id target, variable_id value);
 label_id new_label();
 void define_label(label_id);
 void emit_jump(label_id);
+/* Without `when_clear` that side falls through. */
 void emit_branch(variable_id bit, label_id when_set, label_id when_clear, branch_role,
                  string_id text = 0);
 

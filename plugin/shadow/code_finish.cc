@@ -138,7 +138,8 @@ class flow_graph
         if (step.opcode == OP_RETURN || step.opcode == OP_STOP)
             return {};
         if (step.opcode == OP_BRANCH)
-            return {resolve(after(index)), resolve(label_steps[step.otherwise])};
+            return {resolve(after(index)),
+                    resolve(step.otherwise ? label_steps[step.otherwise] : index + 1)};
         return {resolve(after(index))};
     }
 };

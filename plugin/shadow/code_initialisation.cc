@@ -41,7 +41,8 @@ static bool find_doubtful_reads(std::vector<auto_bitmap> &at_label, std::vector<
         for (label_id target : {step.next, step.otherwise})
             if (target && bitmap_ior_into(at_label[target], unwritten) && is_passed[target])
                 has_grown = true;
-        if (step.next || step.opcode == OP_RETURN || step.opcode == OP_STOP)
+        bool falls_through = !step.next || (step.opcode == OP_BRANCH && !step.otherwise);
+        if (!falls_through || step.opcode == OP_RETURN || step.opcode == OP_STOP)
             bitmap_clear(unwritten);
     }
     return has_grown;

@@ -180,6 +180,8 @@ tree instrument_statement(tree node)
         break;
     case BIND_EXPR:
         instrument_slot(BIND_EXPR_BODY(node));
+        /* Else code without a location of its own would get that of the brace. */
+        SET_EXPR_LOCATION(node, UNKNOWN_LOCATION);
         break;
     case DECL_EXPR:
         return instrument_declaration(node);

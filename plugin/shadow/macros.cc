@@ -10,6 +10,7 @@ extern cpp_reader *parse_in FRONT_END_ONLY;
 namespace vouch
 {
 
+static bool has_macros;
 static void (*original_define)(cpp_reader *, location_t, cpp_hashnode *);
 
 static cpp_hashnode *macro_named(const char *name)
@@ -31,10 +32,16 @@ static void declare(const char *name, tree type)
     add_builtin_function(name, type, 0, NOT_BUILT_IN, NULL, NULL_TREE);
 }
 
+bool constant_p_is_faithful()
+{
+    return has_macros || !optimize;
+}
+
 void macros_start()
 {
     if (cpp_get_options(parse_in)->preprocessed)
         return;
+    has_macros = true;
     tree gives_truth = build_function_type_list(integer_type_node, NULL_TREE);
     declare("__vouch_constant_p", gives_truth);
     declare("__vouch_ghost_start", gives_truth);

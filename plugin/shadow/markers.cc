@@ -5,6 +5,12 @@ namespace vouch
 
 static std::vector<site> sites(1);
 
+tree as_argument(tree operand)
+{
+    bool has_place = TREE_CODE(operand) == CALL_EXPR && CALL_EXPR_FN(operand);
+    return has_place ? build1(NON_LVALUE_EXPR, TREE_TYPE(operand), operand) : operand;
+}
+
 static tree build_marker(marker_kind kind, tree type, size_t index, std::vector<tree> operands)
 {
     operands.insert(operands.begin(), {build_int_cst(integer_type_node, kind),
@@ -17,6 +23,7 @@ static tree build_marker(marker_kind kind, tree type, size_t index, std::vector<
 
 tree make_marker(marker_kind kind, tree type, const site &place, std::vector<tree> operands)
 {
+    std::transform(operands.begin(), operands.end(), operands.begin(), as_argument);
     if (kind == MARK_OPERATION)
         operands.push_back(build_int_cst(build_pointer_type(type), 0));
     sites.push_back(place);

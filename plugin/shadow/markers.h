@@ -45,6 +45,8 @@ struct site {
 
 tree make_marker(marker_kind kind, tree type, const site &, std::vector<tree> operands = {});
 tree make_barrier(marker_kind kind, tree operand);
+/* The gimplifier gives each argument the location of its call. This lets a call keep its own. */
+tree as_argument(tree operand);
 /* The site that a marker's second argument names. */
 site site_at(tree index);
 

@@ -66,6 +66,7 @@ static void on_function_start(void *function, void *)
 {
     drop_instrumentation();
     on_declaration(function, NULL);
+    TREE_USED(builtin_decl_explicit(BUILT_IN_CONSTANT_P)) = 0;
 }
 
 /* The body waits, with its loops unlowered, until the effects of all functions are known. */
@@ -75,6 +76,8 @@ static void on_function_parsed(void *data, void *)
     cgraph_node *node = cgraph_node::get(function);
     if (node && first_nested_function(node))
         parsed = opaque_body(function, "a nested function");
+    else if (TREE_USED(builtin_decl_explicit(BUILT_IN_CONSTANT_P)) && !constant_p_is_faithful())
+        parsed = opaque_body(function, "__builtin_constant_p");
     define_function(function, parsed);
     DECL_SAVED_TREE(function) = build_empty_stmt(UNKNOWN_LOCATION);
 }

@@ -42,6 +42,7 @@ struct function_body {
     std::map<tree, remark> remarks;
     std::map<gimple *, scope> scopes;
     std::map<gimple *, variable_id> array_addresses;
+    std::set<variable_id> ghost_bits; /* each decides whether a run enters a removed assert */
     std::set<tree> scoped;
     std::vector<tree> unscoped; /* objects that live for the whole call */
     scope *innermost;
@@ -62,6 +63,8 @@ void declare_scope(scope &, gbind *);
 void begin_lifetime(tree declaration);
 void enter_scope(const scope &);
 void leave_scope(const scope &, bool is_returning);
+/* Whether a jump to that scope begins and ends no lifetime. */
+bool is_plain_jump(const scope *target);
 /* Leaves and enters the scopes that lie between here and `target`. */
 void cross_scopes(scope *target);
 std::vector<tree> visible_declarations();
@@ -99,6 +102,8 @@ void translate_marker(gcall *);
 
 /* translate_calls.cc */
 void translate_call(gcall *);
+/* The construct may call the function, with any arguments and in any state. */
+void allow_unseen_call(tree function, const std::string &construct);
 void translate_assembly(gasm *);
 
 /* translate_builtins.cc; false for a call that stays a call. */

@@ -34,7 +34,9 @@ static void unreachable(gcall *call)
 
 static void ghost_start(gcall *call)
 {
-    store(gimple_call_lhs(call), arbitrary(bit_type(), ORIGIN_GHOST));
+    variable_id bit = arbitrary(bit_type(), ORIGIN_GHOST);
+    body.ghost_bits.insert(bit);
+    store(gimple_call_lhs(call), bit);
 }
 
 static void ghost_assert(gcall *call)

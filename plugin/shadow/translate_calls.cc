@@ -134,6 +134,25 @@ void translate_call(gcall *call)
         translate_plain_call(call);
 }
 
+void allow_unseen_call(tree function, const std::string &construct)
+{
+    label_id skipped = new_label();
+    emit_branch(unmodelled(bit_type(), construct), skipped, 0, BRANCH_INTERNAL);
+    std::vector<variable_id> arguments;
+    tree result = TREE_TYPE(TREE_TYPE(function));
+    if (!VOID_TYPE_P(result) && !is_scalar_type(result))
+        arguments.push_back(unmodelled(pointer_type(), construct));
+    for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter)) {
+        tree type = TREE_TYPE(parameter);
+        arguments.push_back(
+            unmodelled(is_scalar_type(type) ? type_for(type) : pointer_type(), construct));
+    }
+    variable_id address = address_of(function);
+    set_arguments(emit(OP_CALL, 0, address), arguments);
+    unmodelled_state(construct);
+    define_label(skipped);
+}
+
 void translate_assembly(gasm *statement)
 {
     const char *construct = "inline assembly", *text = gimple_asm_string(statement);

@@ -80,6 +80,14 @@ static place locate_whole(tree whole)
     return found;
 }
 
+static bool stays_within(tree reference, tree pointer)
+{
+    HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(reference));
+    return TREE_CODE(pointer) == ADDR_EXPR && DECL_P(TREE_OPERAND(pointer, 0)) &&
+           integer_zerop(TREE_OPERAND(reference, 1)) && size >= 0 &&
+           size <= int_size_in_bytes(TREE_TYPE(TREE_OPERAND(pointer, 0)));
+}
+
 static place locate_target(tree reference)
 {
     tree pointer = TREE_OPERAND(reference, 0);
@@ -91,7 +99,7 @@ static place locate_target(tree reference)
     note_access(found, pointer);
     if (TREE_CODE(reference) == MEM_REF)
         found.address = advanced(found.address, word(bits_of(TREE_OPERAND(reference, 1))));
-    found.is_unbounded |= TREE_CODE(reference) == MEM_REF;
+    found.is_unbounded |= TREE_CODE(reference) == MEM_REF && !stays_within(reference, pointer);
     return found;
 }
 
@@ -352,10 +360,24 @@ variable_id address_of_value(tree value)
     return copy;
 }
 
+/* An SSA name is written once, so what is known of its value holds at every use. */
+static void define_temporary(tree name, variable_id value)
+{
+    if (is_temporary(value) && shape_of(value).bits == 1 && !shape_of(value).is_signed)
+        body.remarks[name].bit = value;
+    value = converted(value, type_for(TREE_TYPE(name)));
+    if (is_constant(value))
+        body.locals[name].variable = value;
+    else
+        assign(variable_for(name), value);
+}
+
 void store(tree target, variable_id value)
 {
     if (!target)
         return;
+    if (TREE_CODE(target) == SSA_NAME)
+        return define_temporary(target, value);
     if (variable_id variable = variable_for(target))
         return assign(variable, value);
     type_id type = type_for(TREE_TYPE(target));

@@ -117,10 +117,16 @@ void leave_scope(const scope &block, bool is_returning)
         emit(OP_RELEASE, 0, array);
 }
 
+bool is_plain_jump(const scope *target)
+{
+    while (target && target != body.innermost && target->declarations.empty() &&
+           target->arrays.empty())
+        target = target->outer;
+    return target == body.innermost;
+}
+
 void cross_scopes(scope *target)
 {
-    if (target == body.innermost)
-        return;
     std::vector<scope *> entered;
     for (; target; target = target->outer)
         entered.push_back(target);

@@ -48,6 +48,9 @@ void give_up(const std::string &construct)
     for (uint32_t kind = 0; kind < CHECK_KIND_COUNT; kind++)
         if (kind != CHECK_LEAK && kind != CHECK_CLEANUP)
             emit_undecided((check_kind)kind, place, construct);
+    for (tree function : defined_functions())
+        if (TREE_USED(function) && !DECL_IN_SYSTEM_HEADER(function))
+            allow_unseen_call(function, construct);
 }
 
 static void jump_to(tree label)
@@ -64,6 +67,9 @@ static void jump_to(tree label)
 
 static void jump_if(variable_id bit, tree label, branch_role role, string_id text = 0)
 {
+    auto found = destinations.find(label);
+    if (found != destinations.end() && is_plain_jump(found->second.within))
+        return emit_branch(bit, found->second.label, 0, role, text);
     label_id taken = new_label(), skipped = new_label();
     emit_branch(bit, taken, skipped, role, text);
     define_label(taken);
@@ -95,7 +101,9 @@ static void translate_condition(gcond *statement)
     /* `while (1)` has no exit. Other dead branches stay, so that their checks count as proved. */
     if (is_constant(bit) && !code.steps.empty() && code.steps.back().opcode == OP_LOOP)
         return jump_to(constant_value(bit) ? when_set : when_clear);
-    jump_if(bit, when_set, BRANCH_CONDITION, place.subject);
+    bool is_ghost = body.ghost_bits.count(bit);
+    jump_if(bit, when_set, is_ghost ? BRANCH_INTERNAL : BRANCH_CONDITION,
+            is_ghost ? 0 : place.subject);
     jump_to(when_clear);
 }
 
@@ -216,7 +224,8 @@ void translate_sequence(gimple_seq sequence)
     position where = code.here;
     for (gimple *statement = sequence; statement; statement = statement->next) {
         location_t location = gimple_location(statement);
-        if (LOCATION_LOCUS(location) > BUILTINS_LOCATION) {
+        if (LOCATION_LOCUS(location) > BUILTINS_LOCATION &&
+            location != DECL_SOURCE_LOCATION(body.declaration)) {
             where = location == last ? where : position_at(location);
             last = location;
             code.here = where;

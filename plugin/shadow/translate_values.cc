@@ -223,12 +223,8 @@ void translate_assignment(gassign *statement)
     if (!value)
         return store_unmodelled(target, obstacle.empty() ? get_tree_code_name(kind) : obstacle);
     store(target, value);
-    if (CONVERT_EXPR_CODE_P(kind) && is_written_once(target) && is_written_once(operands[0]) &&
-        INTEGRAL_TYPE_P(TREE_TYPE(target))) {
-        bool is_bit = TREE_CODE(TREE_TYPE(operands[0])) == BOOLEAN_TYPE;
-        body.remarks[target].bit =
-            is_bit ? variable_for(operands[0]) : body.remarks[operands[0]].bit;
-    }
+    if (CONVERT_EXPR_CODE_P(kind) && is_written_once(target))
+        body.remarks[target].bit = body.remarks[operands[0]].bit;
 }
 
 } // namespace vouch
