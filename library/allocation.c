@@ -5,10 +5,10 @@
 #define RETURN_NULL_ON_FAILURE(size)                                                               \
     do {                                                                                           \
         if (__vouch_allocation_fails()) {                                                          \
-            error_number = ERROR_NO_MEMORY;                                                        \
+            SET_ERROR(ERROR_NO_MEMORY);                                                            \
             return NULL;                                                                           \
         }                                                                                          \
-        if (!__vouch_memory_is_unbounded())                                                        \
+        if (__vouch_memory_is_bounded())                                                           \
             __vouch_assume((size) <= __PTRDIFF_MAX__);                                             \
     } while (0)
 
@@ -55,4 +55,23 @@ void *iso_realloc(void *block, size_t size)
         __vouch_release(block);
     }
     return moved;
+}
+
+static char *duplicate(const char *text, size_t length)
+{
+    RETURN_NULL_ON_FAILURE(length);
+    char *copy = __vouch_heap(length + 1);
+    __vouch_copy(copy, text, length);
+    __vouch_fill(copy + length, 0, 1);
+    return copy;
+}
+
+char *posix_strdup(const char *text)
+{
+    return duplicate(text, string_length(text));
+}
+
+char *posix_strndup(const char *text, size_t limit)
+{
+    return duplicate(text, bounded_length(text, limit));
 }

@@ -37,7 +37,8 @@ void __vouch_release(void *block);
 size_t __vouch_remaining(const void *pointer);
 bool __vouch_same_object(const void *first, const void *second);
 bool __vouch_allocation_fails(void);
-bool __vouch_memory_is_unbounded(void);
+bool __vouch_memory_is_bounded(void);
+bool __vouch_reads_errno(void);
 /* The library holds on to the pointer. */
 void __vouch_keep(const void *pointer);
 
@@ -50,9 +51,12 @@ void __vouch_check_divisor(bool holds, long long dividend, long long divisor);
 void __vouch_check_fits(bool holds);
 
 void __vouch_assume(bool holds);
-void __vouch_abort(void);
 /* Runs the program's main function, and exits. */
 void __vouch_main(int count, char **arguments, char **environment);
+
+/* A declared input that messages show as what the user's call returned. */
+int __vouch_result_int(void);
+long __vouch_result_long(void);
 
 bool __vouch_any_bool(enum source source);
 int __vouch_any_int(enum source source);

@@ -18,6 +18,7 @@ struct copy {
     struct library *library;
     struct site *site;
     function_id function;
+    bool has_result; /* otherwise what only computes it can go */
 };
 
 struct library *library_new(const struct unit *models, struct unit *unit)
@@ -160,6 +161,8 @@ static struct operation import_operation(const struct copy *copy, const struct o
         (source->opcode == OP_CHECK && !check))
         return operation;
     operation.opcode = source->opcode;
+    if (source->opcode == OP_RETURN && !copy->has_result)
+        return operation;
     operation.otherwise = library->locations[source->otherwise];
     operation.result = import_variable(copy, source->result);
     bool is_direct = source->opcode == OP_CALL && unit_callee(library->models, source);
@@ -214,14 +217,14 @@ static function_id copy_function(const struct call *call, function_id model)
     for (uint32_t index = 0; index < locations->len; index++)
         library->locations[g_array_index(locations, location_id, index)] = first + index;
 
-    struct copy copy = {library, call->site, unit->functions->len};
-    unit_add_function(unit,
-                      (struct function){.name = call->site->name,
-                                        .flags = source->flags | FUNCTION_SYNTHETIC,
-                                        .result_type = import_type(library, source->result_type),
-                                        .entry = first,
-                                        .position = call->site->position,
-                                        .end = call->site->position});
+    struct copy copy = {library, call->site, unit->functions->len, call->result};
+    type_id result_type = copy.has_result ? import_type(library, source->result_type) : 0;
+    unit_add_function(unit, (struct function){.name = call->site->name,
+                                              .flags = source->flags | FUNCTION_SYNTHETIC,
+                                              .result_type = result_type,
+                                              .entry = first,
+                                              .position = call->site->position,
+                                              .end = call->site->position});
     unit_function(unit, copy.function)->parameters = import_list(&copy, source->parameters);
     FOR_EACH(location_id, location, locations)
         *unit_operation(unit, library->locations[*location]) =

@@ -15,6 +15,12 @@ static uint32_t constant_argument(const struct call *call, uint32_t index)
     return (uint32_t)unit_variable(call->out->unit, call->arguments[index])->value_low;
 }
 
+/* The compiler may have promoted it to int. */
+static variable_id condition(const struct call *call)
+{
+    return emit_is_nonzero(call->out, call->arguments[0]);
+}
+
 static bool is_svcomp(const struct call *call)
 {
     return call->preparation->options->svcomp;
@@ -24,6 +30,10 @@ static void lower_plainly(const struct call *call, uint32_t opcode)
 {
     struct operation operation = {.opcode = opcode, .result = call->result};
     memcpy(operation.operands, call->arguments, call->count * sizeof(variable_id));
+    if (opcode == OP_FILL)
+        operation.operands[1] =
+            emit_convert(call->out, call->arguments[1],
+                         unit_scalar_type(call->out->unit, TYPE_INTEGER, 8, false));
     emit(call->out, operation);
 }
 
@@ -35,6 +45,9 @@ static void lower_with_detail(const struct call *call, uint32_t opcode)
                                   .detail = constant_argument(call, call->count - 1),
                                   .text = call->site->name};
     memcpy(operation.operands, call->arguments, (call->count - 1) * sizeof(variable_id));
+    /* A name would present the choice as the result of the call. */
+    if (opcode == OP_HAVOC && operation.detail == ORIGIN_INPUT)
+        operation.text = 0;
     emit(call->out, operation);
 }
 
@@ -93,13 +106,13 @@ static void lower_free_check(const struct call *call, uint32_t kind)
 
 static void lower_check(const struct call *call, uint32_t kind)
 {
-    call_check(call, site_check(call->out->unit, call->site, kind, false), call->arguments[0],
+    call_check(call, site_check(call->out->unit, call->site, kind, false), condition(call),
                call->count > 1 ? call->arguments[1] : 0, call->count > 2 ? call->arguments[2] : 0);
 }
 
 static void lower_assumption(const struct call *call, uint32_t assumption)
 {
-    emit_assume(call->out, call->arguments[0], assumption);
+    emit_assume(call->out, condition(call), assumption);
 }
 
 static void lower_failure(const struct call *call, uint32_t origin)
@@ -110,14 +123,20 @@ static void lower_failure(const struct call *call, uint32_t origin)
         call_yield_any(call, origin);
 }
 
-static void lower_is_unbounded(const struct call *call, G_GNUC_UNUSED uint32_t detail)
+static void lower_is_bounded(const struct call *call, G_GNUC_UNUSED uint32_t detail)
 {
-    emit_assign(call->out, call->result, emitter_truth(call->out, is_svcomp(call)));
+    emit_assign(call->out, call->result, emitter_truth(call->out, !is_svcomp(call)));
 }
 
-static void lower_stop(const struct call *call, uint32_t ending)
+static void lower_reads_errno(const struct call *call, G_GNUC_UNUSED uint32_t detail)
 {
-    emit_stop(call->out, ending, 0);
+    bool reads = unit_find_function(call->out->unit, "__errno_location");
+    emit_assign(call->out, call->result, emitter_truth(call->out, reads));
+}
+
+static void lower_result(const struct call *call, uint32_t origin)
+{
+    call_yield_any(call, origin);
 }
 
 static void lower_keep(const struct call *call, uint32_t limits)
@@ -156,8 +175,9 @@ static const struct primitive primitives[] = {
     {"__vouch_check_fits", lower_check, CHECK_OVERFLOW},
     {"__vouch_assume", lower_assumption, ASSUME_MODEL},
     {"__vouch_allocation_fails", lower_failure, ORIGIN_FAILURE},
-    {"__vouch_memory_is_unbounded", lower_is_unbounded, 0},
-    {"__vouch_abort", lower_stop, ENDING_PAUSE},
+    {"__vouch_memory_is_bounded", lower_is_bounded, 0},
+    {"__vouch_reads_errno", lower_reads_errno, 0},
+    {"__vouch_result", lower_result, ORIGIN_INPUT},
     {"__vouch_keep", lower_keep, OUTSIDE_NO_CALLBACK | OUTSIDE_NO_FREE | OUTSIDE_NO_WRITE},
     {"__vouch_main", lower_main, 0},
 };

@@ -3,10 +3,11 @@
 #include "analysis/cfa/opcodes.h"
 #include "analysis/prepare/preparation.h"
 
-/* A temporary that holds the same value as `source`, as known within one straight run of code. */
+/* A temporary that holds the same number as `source`, as known within one straight run of code. */
 struct copy_fact {
     variable_id source;
     uint32_t time;
+    bool is_wider; /* it is not interchangeable with its source */
 };
 
 struct tidying {
@@ -66,7 +67,7 @@ static void bypass_nothing(struct unit *unit, function_id function, const GArray
     }
 }
 
-static variable_id original_of(const struct tidying *tidying, variable_id variable)
+static variable_id source_of(const struct tidying *tidying, variable_id variable)
 {
     struct copy_fact fact = tidying->copies[variable];
     if (fact.time <= tidying->run_start || fact.time < tidying->written_at[variable] ||
@@ -74,6 +75,35 @@ static variable_id original_of(const struct tidying *tidying, variable_id variab
         return variable;
     bool is_global = unit_variable(tidying->unit, fact.source)->storage == STORAGE_GLOBAL;
     return is_global && fact.time < tidying->globals_written_at ? variable : fact.source;
+}
+
+static variable_id original_of(const struct tidying *tidying, variable_id variable)
+{
+    return tidying->copies[variable].is_wider ? variable : source_of(tidying, variable);
+}
+
+static bool widens_bit(const struct unit *unit, const struct operation *operation)
+{
+    const struct type *from = unit_type_of(unit, operation->operands[0]);
+    const struct type *to = unit_type_of(unit, operation->result);
+    return operation->opcode == OP_CONVERT && from->bits == 1 && !from->is_signed &&
+           to->kind == TYPE_INTEGER && to->bits > 1;
+}
+
+/* C's truth values are ints, so conditions arrive as `(int)bit != 0`. */
+static void restore_bit(const struct tidying *tidying, struct operation *operation)
+{
+    const struct unit *unit = tidying->unit;
+    variable_id number = operation->operands[0], bit = source_of(tidying, number);
+    bool tests_zero = (operation->opcode == OP_EQUAL || operation->opcode == OP_NOT_EQUAL) &&
+                      is_constant(unit, operation->operands[1]) &&
+                      !variable_value(unit_variable(unit, operation->operands[1]));
+    if (bit == number ||
+        !(tests_zero || (operation->opcode == OP_CONVERT && !is_pointer(unit, operation->result))))
+        return;
+    operation->opcode = operation->opcode == OP_EQUAL ? OP_NOT : OP_CONVERT;
+    operation->operands[0] = bit;
+    operation->operands[1] = 0;
 }
 
 static uint32_t read_count(const struct operation *operation)
@@ -96,13 +126,16 @@ static void propagate_into(struct tidying *tidying, struct operation *operation)
         variable_id *slot = read_slot(tidying->unit, operation, index);
         *slot = original_of(tidying, *slot);
     }
+    restore_bit(tidying, operation);
     tidying->written_at[operation->result] = ++tidying->time;
     if (operation->opcode == OP_CALL || operation->opcode == OP_OUTSIDE ||
         operation->opcode == OP_UNMODELLED)
         tidying->globals_written_at = tidying->time;
-    if (is_copy(tidying->unit, operation) && is_temporary(tidying->unit, operation->result))
+    bool is_wider = widens_bit(tidying->unit, operation);
+    if ((is_wider || is_copy(tidying->unit, operation)) &&
+        is_temporary(tidying->unit, operation->result))
         tidying->copies[operation->result] =
-            (struct copy_fact){operation->operands[0], tidying->time};
+            (struct copy_fact){operation->operands[0], tidying->time, is_wider};
 }
 
 static void propagate_copies(struct tidying *tidying, const GArray *locations)

@@ -1,7 +1,6 @@
 /* Calls of functions that have neither a body nor a model. */
 #include <string.h>
 
-#include "analysis/cfa/flow.h"
 #include "analysis/cfa/liveness.h"
 #include "analysis/prepare/standard.h"
 #include "analysis/prepare/preparation.h"
@@ -42,14 +41,6 @@ void lower_input_call(const struct call *call)
                             .text = call->site->name});
 }
 
-static bool writes_variable(const struct unit *unit, const GArray *locations, variable_id variable)
-{
-    FOR_EACH(const location_id, location, locations)
-        if (unit_operation(unit, *location)->result == variable)
-            return true;
-    return false;
-}
-
 static void append_global_pointers(const struct emitter *out, GArray *pointers)
 {
     FOR_EACH_ID(variable, out->unit->variables)
@@ -65,48 +56,28 @@ static void append_global_pointers(const struct emitter *out, GArray *pointers)
     }
 }
 
-/* By the second return, anything may have been written or freed. */
-static void emit_second_return(const struct call *call, struct emitter *out, GArray *live,
-                               const GArray *later)
-{
-    struct unit *unit = out->unit;
-    uint32_t local_count = live->len;
-    append_global_pointers(out, live);
-    emit_outside(out, call->site->name, OUTSIDE_NO_CALLBACK, (variable_id *)(void *)live->data,
-                 live->len);
-    emit_unmodelled(out, 0, UNMODELLED_STATE, "a second return from 'setjmp'");
-    for (uint32_t index = 0; index < local_count; index++) {
-        variable_id variable = g_array_index(live, variable_id, index);
-        if (variable != call->result && writes_variable(unit, later, variable))
-            emit_assign(out, variable,
-                        emit_unmodelled(out, type_of(unit, variable), UNMODELLED_RESULT,
-                                        "a second return from 'setjmp'"));
-    }
-}
-
+/* The front end has already made the state arbitrary after a second return. Blocks may also have
+   been freed by then, which only outside code can stand for. */
 static void lower_returning_twice(const struct call *call)
 {
     struct emitter *out = call->out;
     struct unit *unit = out->unit;
-    /* The function is seen for a moment as if it started after the call. */
-    location_id entry = unit_function(unit, out->function)->entry;
-    unit_function(unit, out->function)->entry = call->next;
     emit_jump(out, call->next);
     struct liveness *liveness = liveness_new(unit, out->function);
-    g_autoptr(GArray) live = liveness_list(liveness, call->next);
-    g_autoptr(GArray) later = flow_locations(unit, out->function);
+    g_autoptr(GArray) pointers = liveness_list(liveness, call->next);
     liveness_free(liveness);
-    unit_function(unit, out->function)->entry = entry;
+    for (guint index = pointers->len; index--;)
+        if (g_array_index(pointers, variable_id, index) == call->result)
+            g_array_remove_index(pointers, index);
+    append_global_pointers(out, pointers);
 
-    type_id type = call->result ? type_of(unit, call->result) : out->bit;
-    g_autofree char *construct = g_strdup_printf("the function '%s'", call_name(call));
-    variable_id value = emit_unmodelled(out, type, UNMODELLED_RESULT, construct);
-    emit_assign(out, call->result, value);
-    bool is_setjmp = strstr(call_name(call), "setjmp") && !strstr(call_name(call), "__builtin");
-    variable_id is_second = is_setjmp ? emit_is_nonzero(out, value) : emitter_truth(out, true);
-    struct emitter first = emit_branch(out, is_second);
-    emit_jump(&first, call->next);
-    emit_second_return(call, out, live, later);
+    emit_unmodelled_call(call, UNMODELLED_RESULT);
+    if (call->result && strstr(call_name(call), "setjmp")) {
+        struct emitter first = emit_branch(out, emit_is_nonzero(out, call->result));
+        emit_jump(&first, call->next);
+    }
+    emit_outside(out, call->site->name, OUTSIDE_NO_CALLBACK, (variable_id *)(void *)pointers->data,
+                 pointers->len);
 }
 
 /* The frames that a jump abandons may hold the last pointer to a block. */

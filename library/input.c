@@ -1,0 +1,98 @@
+/* stdio.h and unistd.h: reading. What is read is a declared input. A stream is a pointer from
+   outside whose validity is not checked. */
+#include "library/shared.h"
+
+static int next_character(void)
+{
+    int character = __vouch_result_int();
+    __vouch_assume((character >= END_OF_FILE) & (character <= 255));
+    if (character == END_OF_FILE)
+        MAY_SET_ERROR();
+    return character;
+}
+
+int iso_getchar(void)
+{
+    return next_character();
+}
+
+int iso_getc(void *stream)
+{
+    (void)stream;
+    return next_character();
+}
+
+int iso_fgetc(void *stream)
+{
+    (void)stream;
+    return next_character();
+}
+
+char *iso_fgets(char *line, int size, void *stream)
+{
+    (void)stream;
+    if (size <= 0)
+        return NULL;
+    __vouch_check_write(line, size);
+    int length = __vouch_any_int(FROM_INPUT);
+    __vouch_assume((length >= 0) & (length < size));
+    if (!length && size > 1) {
+        MAY_SET_ERROR();
+        return NULL;
+    }
+    __vouch_scramble(line, length, FROM_INPUT);
+    __vouch_fill(line + length, 0, 1);
+    return line;
+}
+
+/* A partial last item is written too. */
+size_t iso_fread(void *target, size_t size, size_t count, void *stream)
+{
+    (void)stream;
+    size_t total = size * count;
+    if (!total)
+        return 0;
+    __vouch_check_write(target, total);
+    size_t bytes = __vouch_any_size(FROM_INPUT);
+    __vouch_assume(bytes <= total);
+    __vouch_scramble(target, bytes, FROM_INPUT);
+    if (bytes == total)
+        return count;
+    MAY_SET_ERROR();
+    return bytes / size;
+}
+
+long posix_read(int file, void *target, size_t size)
+{
+    (void)file;
+    __vouch_check_write(target, size);
+    long bytes = __vouch_result_long();
+    __vouch_assume((bytes == -1) | ((bytes >= 0) & ((size_t)bytes <= size)));
+    if (bytes < 0)
+        SET_ERROR(1 + (__vouch_any_int(FROM_UNMODELLED) & 4095));
+    else
+        __vouch_scramble(target, bytes, FROM_INPUT);
+    return bytes;
+}
+
+/* One conversion of the scanf family: see analysis/prepare/formats.c. */
+void scan_value(void *target, size_t size, bool is_input)
+{
+    __vouch_check_write(target, size);
+    if (is_input)
+        __vouch_scramble(target, size, FROM_INPUT);
+    else
+        __vouch_scramble(target, size, FROM_UNMODELLED);
+}
+
+void scan_string(char *target, size_t width, bool is_input)
+{
+    size_t length = is_input ? __vouch_any_size(FROM_INPUT) : __vouch_any_size(FROM_UNMODELLED);
+    __vouch_assume((length >= 1) & (length <= width));
+    __vouch_check_write(target, length + 1);
+    if (is_input)
+        __vouch_scramble(target, length, FROM_INPUT);
+    else
+        __vouch_scramble(target, length, FROM_UNMODELLED);
+    __vouch_fill(target + length, 0, 1);
+}

@@ -1,0 +1,127 @@
+/* stdio.h and unistd.h: writing, and the streams themselves. Whether a call succeeds is up to the
+   environment. */
+#include "library/shared.h"
+
+/* What a call returns; any call may set errno. */
+static int any_outcome(void)
+{
+    MAY_SET_ERROR();
+    int outcome = __vouch_any_int(FROM_OUTSIDE);
+    __vouch_assume(outcome >= END_OF_FILE);
+    return outcome;
+}
+
+int iso_putchar(int character)
+{
+    int outcome = any_outcome();
+    __vouch_assume((outcome == END_OF_FILE) | (outcome == (unsigned char)character));
+    return outcome;
+}
+
+int iso_putc(int character, void *stream)
+{
+    (void)stream;
+    return iso_putchar(character);
+}
+
+int iso_fputc(int character, void *stream)
+{
+    (void)stream;
+    return iso_putchar(character);
+}
+
+int iso_puts(const char *text)
+{
+    string_length(text);
+    return any_outcome();
+}
+
+int iso_fputs(const char *text, void *stream)
+{
+    (void)stream;
+    string_length(text);
+    return any_outcome();
+}
+
+void iso_perror(const char *text)
+{
+    if (text)
+        string_length(text);
+    any_outcome();
+}
+
+size_t iso_fwrite(const void *source, size_t size, size_t count, void *stream)
+{
+    (void)stream;
+    __vouch_check_read(source, size * count);
+    MAY_SET_ERROR();
+    size_t written = __vouch_any_size(FROM_OUTSIDE);
+    __vouch_assume(written <= count);
+    return written;
+}
+
+long posix_write(int file, const void *source, size_t size)
+{
+    (void)file;
+    __vouch_check_read(source, size);
+    MAY_SET_ERROR();
+    long written = __vouch_any_long(FROM_OUTSIDE);
+    __vouch_assume((written == -1) | ((written >= 0) & ((size_t)written <= size)));
+    return written;
+}
+
+void *iso_fopen(const char *path, const char *mode)
+{
+    string_length(path);
+    string_length(mode);
+    MAY_SET_ERROR();
+    return __vouch_any_pointer(FROM_OUTSIDE);
+}
+
+#define DEFINE_ON_HANDLE(name, type)                                                               \
+    int name(type handle)                                                                          \
+    {                                                                                              \
+        (void)handle;                                                                              \
+        return any_outcome();                                                                      \
+    }
+DEFINE_ON_HANDLE(iso_fclose, void *)
+DEFINE_ON_HANDLE(iso_fflush, void *)
+DEFINE_ON_HANDLE(iso_feof, void *)
+DEFINE_ON_HANDLE(iso_ferror, void *)
+DEFINE_ON_HANDLE(posix_fileno, void *)
+DEFINE_ON_HANDLE(posix_close, int)
+DEFINE_ON_HANDLE(posix_isatty, int)
+
+/* The sprintf family, given bounds on the length of the text: see analysis/prepare/formats.c. */
+static size_t length_between(size_t least, size_t most)
+{
+    if (least == most)
+        return least;
+    size_t length = __vouch_any_size(FROM_UNMODELLED);
+    __vouch_assume((length >= least) & (length <= most));
+    return length;
+}
+
+static void write_text(char *target, size_t length)
+{
+    __vouch_check_write(target, length + 1);
+    __vouch_scramble(target, length, FROM_UNMODELLED);
+    __vouch_fill(target + length, 0, 1);
+}
+
+int print_to_string(char *target, size_t least, size_t most)
+{
+    __vouch_check_write(target, least + 1);
+    size_t length = length_between(least, most);
+    write_text(target, length);
+    return (int)length;
+}
+
+int print_to_buffer(char *target, size_t size, size_t least, size_t most)
+{
+    __vouch_check_write(target, least < size ? least + 1 : size);
+    size_t length = length_between(least, most);
+    if (size)
+        write_text(target, length < size ? length : size - 1);
+    return (int)length;
+}
