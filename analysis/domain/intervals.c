@@ -1,0 +1,355 @@
+#include "analysis/domain/intervals.h"
+
+#include "analysis/cpa/cpa.h"
+#include "analysis/domain/paths.h"
+#include "analysis/domain/thresholds.h"
+
+enum {
+    EXACT_ROUNDS = 1,
+    THRESHOLD_ROUNDS = 12,
+    NARROWINGS = 2,
+    /* Starting an inner loop afresh is precise, but exponential in the depth of nesting. */
+    MOST_RESTARTS = 16,
+    VARIABLES_PER_WORK = 32
+};
+
+/* Ranges are shared, so that a state is small and equal ranges are equal pointers. */
+struct state {
+    uint32_t count;
+    const struct range *ranges[]; /* in the order of the node's live variables */
+};
+
+struct head {
+    uint32_t restarts, narrowings;
+};
+
+struct intervals {
+    const struct model *model;
+    struct budget *budget;
+    struct evaluator *evaluator;
+    struct thresholds *thresholds; /* made by the first widening */
+    GHashTable *ranges;
+    GArray *paths;
+    GArray *edges; /* one for each path; then one from each skipped call's exit to its return */
+    struct order *order;
+    struct cpa_run *run;
+    struct head *heads; /* by node */
+};
+
+struct place {
+    const GArray *live;
+    const struct state *state;
+};
+
+static guint hash_range(gconstpointer key)
+{
+    const struct range *range = key;
+    uint64_t hash = range->width;
+    for (int sign = 0; sign < 2; sign++) {
+        const struct half *half = &range->halves[sign];
+        hash = ((hash * 1000003 + half->low) * 1000003 + half->high) * 1000003 + half->stride;
+    }
+    return (guint)(hash ^ hash >> 32);
+}
+
+static gboolean same_range(gconstpointer left, gconstpointer right)
+{
+    return range_equal(left, right);
+}
+
+static const struct range *shared(struct intervals *intervals, struct range range)
+{
+    struct range *known = g_hash_table_lookup(intervals->ranges, &range);
+    if (!known) {
+        known = g_memdup2(&range, sizeof range);
+        g_hash_table_add(intervals->ranges, known);
+    }
+    return known;
+}
+
+static struct state *state_new(struct intervals *intervals, uint32_t count)
+{
+    struct state *state = g_malloc0(sizeof *state + count * sizeof(const struct range *));
+    state->count = count;
+    budget_spend(intervals->budget, count / VARIABLES_PER_WORK);
+    return state;
+}
+
+/* The first position whose variable is not smaller. */
+static guint position_in(const GArray *live, term_id variable)
+{
+    guint low = 0;
+    for (guint high = live->len; low < high;) {
+        guint middle = (low + high) / 2;
+        if (term_array_at(live, middle) < variable)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool stands_at(const GArray *live, guint position, term_id variable)
+{
+    return position < live->len && term_array_at(live, position) == variable;
+}
+
+static const struct range *range_at(void *context, term_id variable)
+{
+    const struct place *place = context;
+    guint position = position_in(place->live, variable);
+    return stands_at(place->live, position, variable) ? place->state->ranges[position] : NULL;
+}
+
+static struct place place_of(const struct intervals *intervals, node_id node)
+{
+    return (struct place){model_node(intervals->model, node)->live, cpa_value(intervals->run, node)};
+}
+
+bool intervals_reach(const struct intervals *intervals, node_id node)
+{
+    return cpa_value(intervals->run, node);
+}
+
+const struct range *intervals_range(const struct intervals *intervals, node_id node,
+                                    term_id variable)
+{
+    struct place place = place_of(intervals, node);
+    return range_at(&place, variable);
+}
+
+/* Once a skipped call is known to happen, it returns as its shared copy does. */
+static bool apply_call(struct intervals *intervals, const struct application *call)
+{
+    if (!call->actuals || evaluator_may_fail(intervals->evaluator, call->guard))
+        return true;
+    struct place exit = place_of(intervals, call->exit);
+    if (!exit.state)
+        return false;
+    FOR_EACH(struct assignment, actual, call->actuals) {
+        const struct range *range = range_at(&exit, actual->variable);
+        if (range && !evaluator_restrict(intervals->evaluator, actual->value, range))
+            return false;
+    }
+    return true;
+}
+
+static bool pass_conditions(struct intervals *intervals, const struct transition *path,
+                            bool *may_fail)
+{
+    FOR_EACH(struct condition, condition, path->conditions) {
+        if (!apply_call(intervals, &path->call))
+            return false;
+        if (may_fail && condition->check && !may_fail[condition->check])
+            may_fail[condition->check] = evaluator_may_fail(intervals->evaluator, condition->holds);
+        if (!condition->is_passive && !evaluator_assume(intervals->evaluator, condition->holds, true))
+            return false;
+    }
+    return apply_call(intervals, &path->call);
+}
+
+/* NULL when the path cannot be taken. */
+static struct state *follow(struct intervals *intervals, const struct transition *path,
+                            bool *may_fail)
+{
+    struct evaluator *evaluator = intervals->evaluator;
+    struct place source = place_of(intervals, path->source);
+    evaluator_reset(evaluator, range_at, &source);
+    if (!source.state || !pass_conditions(intervals, path, may_fail))
+        return NULL;
+    const GArray *live = model_node(intervals->model, path->target)->live;
+    g_autofree struct state *next = state_new(intervals, live->len);
+    FOR_EACH(struct assignment, assignment, path->assignments) {
+        guint position = position_in(live, assignment->variable);
+        struct range range = evaluator_range(evaluator, assignment->value);
+        if (range_is_empty(&range))
+            return NULL;
+        if (stands_at(live, position, assignment->variable))
+            next->ranges[position] = shared(intervals, range);
+    }
+    for (guint position = 0, before = 0; position < live->len; position++) {
+        term_id variable = term_array_at(live, position);
+        while (before < source.live->len && term_array_at(source.live, before) < variable)
+            before++;
+        if (next->ranges[position])
+            continue;
+        if (stands_at(source.live, before, variable) && !evaluator_has_seen(evaluator, variable))
+            next->ranges[position] = source.state->ranges[before];
+        else
+            next->ranges[position] = shared(intervals, evaluator_range(evaluator, variable));
+    }
+    return g_steal_pointer(&next);
+}
+
+static bool transfer(void *analysis, const struct cpa_state *source, uint32_t edge,
+                     GPtrArray *successors)
+{
+    struct intervals *intervals = analysis;
+    (void)source;
+    struct state *next =
+        edge < intervals->paths->len
+            ? follow(intervals, &g_array_index(intervals->paths, struct transition, edge), NULL)
+            : NULL;
+    if (next)
+        g_ptr_array_add(successors, next);
+    return true;
+}
+
+static void release(void *analysis, void *value)
+{
+    (void)analysis;
+    g_free(value);
+}
+
+static bool holds(const struct range *big, const struct range *small)
+{
+    return big == small || range_covers(big, small);
+}
+
+static bool state_covers(const struct state *big, const struct state *small)
+{
+    for (uint32_t index = 0; index < big->count; index++)
+        if (!holds(big->ranges[index], small->ranges[index]))
+            return false;
+    return true;
+}
+
+static void join_into(struct intervals *intervals, struct state *state, const struct state *other)
+{
+    for (uint32_t index = 0; index < state->count; index++)
+        if (!holds(state->ranges[index], other->ranges[index]))
+            state->ranges[index] =
+                shared(intervals, range_join(state->ranges[index], other->ranges[index]));
+}
+
+static void *join(void *analysis, void *left, void *right)
+{
+    join_into(analysis, left, right);
+    g_free(right);
+    return left;
+}
+
+static void widen_into(struct intervals *intervals, struct state *state,
+                       const struct cpa_state *successor)
+{
+    const struct state *next = successor->value;
+    const GArray *live = model_node(intervals->model, successor->vertex)->live;
+    if (!intervals->thresholds)
+        intervals->thresholds = thresholds_new(intervals->model, intervals->paths);
+    for (uint32_t index = 0; index < state->count; index++) {
+        if (holds(state->ranges[index], next->ranges[index]))
+            continue;
+        const GArray *thresholds =
+            successor->round <= THRESHOLD_ROUNDS
+                ? thresholds_of(intervals->thresholds, intervals->evaluator, term_array_at(live, index))
+                : NULL;
+        state->ranges[index] =
+            shared(intervals, range_widen(state->ranges[index], next->ranges[index], thresholds));
+    }
+}
+
+static enum cpa_answer replace(struct state *state, const struct state *next)
+{
+    enum cpa_answer is_changed = CPA_NO;
+    for (uint32_t index = 0; index < state->count; index++) {
+        if (state->ranges[index] != next->ranges[index])
+            is_changed = CPA_YES;
+        state->ranges[index] = next->ranges[index];
+    }
+    return is_changed;
+}
+
+static enum cpa_answer merge(void *analysis, struct cpa_state *reached,
+                             const struct cpa_state *successor)
+{
+    struct intervals *intervals = analysis;
+    struct state *state = reached->value;
+    const struct state *next = successor->value;
+    struct head *head = &intervals->heads[reached->vertex];
+    bool is_head = intervals->order->end[intervals->order->position[reached->vertex]];
+    if (!is_head || (!successor->round && head->restarts++ < MOST_RESTARTS))
+        return replace(state, next);
+    if (successor->round <= EXACT_ROUNDS)
+        head->narrowings = 0;
+    if (state_covers(state, next)) {
+        if (successor->round <= EXACT_ROUNDS || head->narrowings++ >= NARROWINGS)
+            return CPA_NO;
+        return replace(state, next);
+    }
+    if (successor->round <= EXACT_ROUNDS)
+        join_into(intervals, state, next);
+    else
+        widen_into(intervals, state, successor);
+    return CPA_YES;
+}
+
+static const struct cpa interval_analysis = {
+    .release = release, .join = join, .transfer = transfer, .merge = merge};
+
+static GArray *edges_of(const GArray *paths)
+{
+    GArray *edges = g_array_new(FALSE, FALSE, sizeof(struct graph_edge));
+    FOR_EACH(struct transition, path, paths)
+        g_array_append_vals(edges, &(struct graph_edge){path->source, path->target}, 1);
+    FOR_EACH(struct transition, path, paths)
+        if (path->call.actuals)
+            g_array_append_vals(edges, &(struct graph_edge){path->call.exit, path->target}, 1);
+    return edges;
+}
+
+struct intervals *intervals_new(const struct model *model, struct budget *budget)
+{
+    struct intervals *intervals = g_new(struct intervals, 1);
+    *intervals =
+        (struct intervals){.model = model,
+                           .budget = budget,
+                           .evaluator = evaluator_new(model->terms, budget),
+                           .ranges = g_hash_table_new_full(hash_range, same_range, g_free, NULL),
+                           .paths = paths_build(model),
+                           .heads = g_new0(struct head, model->nodes->len)};
+    intervals->edges = edges_of(intervals->paths);
+    intervals->order = order_new(model->nodes->len, intervals->edges);
+    const GArray *live = model_node(model, 0)->live;
+    struct state *start = state_new(intervals, live->len);
+    for (guint index = 0; index < live->len; index++)
+        start->ranges[index] =
+            shared(intervals, range_full(term_width(model->terms, term_array_at(live, index))));
+    intervals->run = cpa_new(&interval_analysis, intervals, model->nodes->len, intervals->edges,
+                             intervals->order, start);
+    budget_spend(budget, intervals->paths->len);
+    return intervals;
+}
+
+void intervals_free(struct intervals *intervals)
+{
+    cpa_free(intervals->run);
+    order_free(intervals->order);
+    thresholds_free(intervals->thresholds);
+    evaluator_free(intervals->evaluator);
+    g_hash_table_unref(intervals->ranges);
+    g_array_unref(intervals->paths);
+    g_array_unref(intervals->edges);
+    g_free(intervals->heads);
+    g_free(intervals);
+}
+
+bool intervals_advance(struct intervals *intervals)
+{
+    return cpa_advance(intervals->run, intervals->budget);
+}
+
+static bool is_covered(struct intervals *intervals, const struct transition *path, bool *may_fail)
+{
+    g_autofree struct state *next = follow(intervals, path, may_fail);
+    const struct state *reached = cpa_value(intervals->run, path->target);
+    return !next || (reached && state_covers(reached, next));
+}
+
+bool intervals_check(struct intervals *intervals, bool *may_fail)
+{
+    /* Testing the checks costs the evaluator steps, and so can leave it less precise. */
+    FOR_EACH(struct transition, path, intervals->paths)
+        if (!is_covered(intervals, path, may_fail) && !is_covered(intervals, path, NULL))
+            return false;
+    return true;
+}

@@ -1,0 +1,66 @@
+/* The convex piece of a formula around one model of it: each disjunction keeps a side that holds,
+   each choice the branch taken, and each sum wraps as often as it does in the model. What is not
+   linear becomes a column of its own. The polyhedron holds the model; nothing else about it
+   matters to soundness. */
+#ifndef VOUCH_LPI_POLYHEDRON_H
+#define VOUCH_LPI_POLYHEDRON_H
+
+#include "analysis/lpi/simplex.h"
+#include "analysis/smt/solver.h"
+
+enum {
+    FORM_SIZE = 12
+};
+
+struct form {
+    wide_signed constant;
+    uint32_t count;
+    struct summand sum[FORM_SIZE];
+};
+
+struct dimension {
+    wide_signed low, high, value; /* the last in the model */
+    term_id term;                 /* the leaf that it reads, if any */
+};
+
+/* low <= the sum <= high */
+struct constraint {
+    wide_signed low, high;
+    struct span sum;
+    bool is_comparison; /* the formula states it, as opposed to the machine's widths */
+};
+
+struct polyhedron {
+    GArray *dimensions, *constraints, *summands;
+};
+
+static inline const struct summand *constraint_sum(const struct polyhedron *polyhedron,
+                                                   const struct constraint *constraint)
+{
+    return &g_array_index(polyhedron->summands, struct summand, constraint->sum.first);
+}
+
+static inline const struct dimension *polyhedron_dimension(const struct polyhedron *polyhedron,
+                                                           uint32_t column)
+{
+    return &g_array_index(polyhedron->dimensions, struct dimension, column);
+}
+
+void polyhedron_init(struct polyhedron *polyhedron);
+void polyhedron_release(struct polyhedron *polyhedron);
+
+/* Reads the solver's current model. */
+struct lineariser *lineariser_new(struct terms *terms, struct solver *solver);
+void lineariser_free(struct lineariser *lineariser);
+
+/* Everything that follows adds to this polyhedron. */
+void lineariser_begin(struct lineariser *lineariser, struct polyhedron *polyhedron);
+
+/* Adds why the truth value is what it is in the model. */
+void lineariser_explain(struct lineariser *lineariser, term_id truth);
+
+struct form lineariser_form(struct lineariser *lineariser, term_id term, bool is_signed);
+/* A column that equals the term. */
+uint32_t lineariser_column(struct lineariser *lineariser, term_id term, bool is_signed);
+
+#endif

@@ -1,0 +1,289 @@
+/* Synthesises each stage's templates. */
+#include "analysis/lpi/precision.h"
+
+#include <string.h>
+
+#include "analysis/domain/range.h"
+
+enum {
+    MOST_VARIABLES = 32,
+    MOST_SUGGESTED = 16,
+    MOST_STEPS = 3,
+    SPLITTERS_AT_ONCE = 2
+};
+
+static const struct stage {
+    uint32_t paired;  /* so many variables in focus give octagons, */
+    uint32_t rich;    /* and so many give triples and doubled coefficients */
+    bool congruences; /* of the variables and the octagons */
+    uint32_t split;   /* which set of splitters, counted from 1 */
+} stages[] = {
+    {0},
+    {.paired = 4},
+    {.paired = 4, .congruences = true},
+    {.paired = 4, .split = 1},
+    {.paired = 7},
+    {.paired = 4, .split = 2},
+    {.paired = 4, .rich = 4},
+    {.paired = 5, .split = 3, .congruences = true},
+    {.paired = 5, .split = 4},
+    {.paired = 5, .rich = 5, .split = 1, .congruences = true},
+};
+
+struct builder {
+    struct terms *terms;
+    const struct blocks *blocks;
+    const struct guidance *guidance;
+    const struct stage *stage;
+    struct site *site;
+    struct term_map places; /* of the site's variables, plus 1 */
+    struct term_map scratch;
+};
+
+uint32_t precision_stage_count(void)
+{
+    return G_N_ELEMENTS(stages);
+}
+
+static bool is_over_site(const struct builder *builder, const struct linear *linear)
+{
+    for (uint32_t index = 0; index < linear->count; index++)
+        if (!term_map_get(&builder->places, linear->parts[index].variable))
+            return false;
+    return linear->count;
+}
+
+static void track(struct builder *builder, struct linear linear)
+{
+    template_normalise(&linear);
+    if (!is_over_site(builder, &linear))
+        return;
+    FOR_EACH(struct measure, known, builder->site->measures)
+        if (memcmp(&known->linear, &linear, sizeof linear) == 0)
+            return;
+    struct measure measure = {.linear = linear,
+                              .quantity = template_quantity(&linear, builder->terms),
+                              .has_congruence = builder->stage->congruences && linear.count <= 2};
+    for (uint32_t index = 0; index < linear.count; index++)
+        measure.places[index] = term_map_get(&builder->places, linear.parts[index].variable) - 1;
+    g_array_append_val(builder->site->measures, measure);
+}
+
+static void track_sum(struct builder *builder, const struct template_part *parts, uint32_t count)
+{
+    struct linear linear = {0};
+    for (uint32_t index = 0; index < count; index++)
+        if (!template_add_variable(&linear, parts[index].variable, parts[index].coefficient))
+            return;
+    track(builder, linear);
+}
+
+static void track_variables(struct builder *builder, const struct block *block)
+{
+    GArray *variables = builder->site->variables;
+    term_map_clear(&builder->places);
+    term_map_clear(&builder->scratch);
+    FOR_EACH(term_id, live, model_node(builder->blocks->model, block->node)->live)
+        term_map_set(&builder->scratch, *live, 1);
+    FOR_EACH(term_id, variable, builder->guidance->focus) {
+        if (!term_map_get(&builder->scratch, *variable) || variables->len == MOST_VARIABLES)
+            continue;
+        term_array_add(variables, *variable);
+        term_map_set(&builder->places, *variable, variables->len);
+        track_sum(builder, &(struct template_part){*variable, 1}, 1);
+    }
+}
+
+static void track_some(struct builder *builder, const GArray *templates)
+{
+    guint limit = builder->site->measures->len + MOST_SUGGESTED;
+    FOR_EACH(struct linear, linear, templates)
+        if (builder->site->measures->len < limit)
+            track(builder, *linear);
+}
+
+/* The templates of a later cut point, as they read before the exit's assignments. */
+static void pull_back(const struct builder *builder, const struct block_exit *exit,
+                      const struct site *target, GArray *found)
+{
+    FOR_EACH(struct measure, measure, target->measures) {
+        struct linear before = {0};
+        bool is_linear = true;
+        FOR_EACH(struct assignment, assignment, exit->assignments)
+            for (uint32_t index = 0; is_linear && index < measure->linear.count; index++)
+                if (measure->linear.parts[index].variable == assignment->variable)
+                    is_linear = template_add_term(&before, builder->blocks->model, assignment->value,
+                                                  measure->linear.parts[index].coefficient);
+        if (is_linear)
+            g_array_append_val(found, before);
+    }
+}
+
+static void track_expressions(struct builder *builder, const struct block *block,
+                              const GArray *sites)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct linear));
+    g_autoptr(GArray) parts = term_array_new();
+    term_map_clear(&builder->scratch);
+    block_collect_exits(builder->terms, block, &builder->scratch, parts);
+    FOR_EACH(term_id, part, parts) {
+        struct linear linear;
+        if (term_get(builder->terms, *part).op <= TERM_LESS &&
+            template_of_relation(&linear, builder->blocks->model, *part))
+            g_array_append_val(found, linear);
+    }
+    FOR_EACH(struct block_exit, exit, block->exits) {
+        const struct site *target = &g_array_index(sites, struct site, exit->target);
+        if (target != builder->site)
+            pull_back(builder, exit, target, found);
+    }
+    track_some(builder, found);
+}
+
+/* The constants that a block adds to a variable along its different paths. */
+struct steps {
+    uint32_t count;
+    int32_t sizes[MOST_STEPS];
+};
+
+static void find_steps(const struct terms *terms, term_id variable, term_id value, int32_t size,
+                       uint32_t depth, struct steps *steps)
+{
+    struct term node = term_get(terms, value);
+    if (value == variable && size && steps->count < MOST_STEPS) {
+        steps->sizes[steps->count++] = size;
+    } else if (depth && node.op == TERM_IF) {
+        find_steps(terms, variable, node.operands[1], size, depth - 1, steps);
+        find_steps(terms, variable, node.operands[2], size, depth - 1, steps);
+    } else if (depth && node.op == TERM_ADD && term_is_constant(terms, node.operands[1])) {
+        wide_signed step = wide_sign_extend(term_value(terms, node.operands[1]), node.width);
+        if (wide_magnitude(step) <= INT16_MAX)
+            find_steps(terms, variable, node.operands[0], size + (int32_t)step, depth - 1, steps);
+    }
+}
+
+static struct steps steps_of(const struct terms *terms, const struct block *block, term_id variable)
+{
+    struct steps steps = {0};
+    FOR_EACH(struct block_exit, exit, block->exits)
+        FOR_EACH(struct assignment, assignment, exit->assignments)
+            if (assignment->variable == variable)
+                find_steps(terms, variable, assignment->value, 0, 6, &steps);
+    return steps;
+}
+
+static void track_pair(struct builder *builder, term_id left, int32_t left_factor, term_id right,
+                       int32_t right_factor)
+{
+    track_sum(builder, (struct template_part[]){{left, left_factor}, {right, right_factor}}, 2);
+}
+
+/* Octagons, and the combinations in which the two variables' steps cancel. */
+static void track_pairs(struct builder *builder, const struct block *block, term_id left,
+                        term_id right)
+{
+    track_pair(builder, left, 1, right, -1);
+    track_pair(builder, left, 1, right, 1);
+    struct steps left_steps = steps_of(builder->terms, block, left);
+    struct steps right_steps = steps_of(builder->terms, block, right);
+    for (uint32_t first = 0; first < left_steps.count; first++)
+        for (uint32_t second = 0; second < right_steps.count; second++)
+            track_pair(builder, left, right_steps.sizes[second], right, -left_steps.sizes[first]);
+}
+
+static void track_rich(struct builder *builder, const term_id *variables, uint32_t first,
+                       uint32_t second)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        track_pair(builder, variables[first], 2, variables[second], sign);
+        track_pair(builder, variables[first], 1, variables[second], 2 * sign);
+        for (uint32_t third = 0; third < 2 * second; third++)
+            track_sum(builder,
+                      (struct template_part[]){{variables[first], 1},
+                                               {variables[second], sign},
+                                               {variables[third / 2], third % 2 ? 1 : -1}},
+                      3);
+    }
+}
+
+static void synthesise(struct builder *builder, const struct block *block)
+{
+    term_id numbers[MOST_VARIABLES];
+    uint32_t count = 0;
+    FOR_EACH(term_id, variable, builder->site->variables)
+        if (term_width(builder->terms, *variable) > 1 &&
+            model_variable(builder->blocks->model, *variable)->role != ROLE_OBJECT)
+            numbers[count++] = *variable;
+    for (uint32_t first = 0; first < MIN(count, builder->stage->paired); first++)
+        for (uint32_t second = 0; second < first; second++) {
+            track_pairs(builder, block, numbers[first], numbers[second]);
+            if (first < builder->stage->rich)
+                track_rich(builder, numbers, first, second);
+        }
+}
+
+static void choose_splitters(struct builder *builder)
+{
+    uint32_t rank = 0;
+    FOR_EACH(term_id, splitter, builder->guidance->splitters) {
+        struct linear linear = {.count = 1, .parts = {{*splitter, 1}}};
+        if (term_get(builder->terms, *splitter).op != TERM_VARIABLE)
+            template_of_relation(&linear, builder->blocks->model, *splitter);
+        bool is_live = is_over_site(builder, &linear);
+        g_autoptr(GArray) variables = term_array_new();
+        term_map_clear(&builder->scratch);
+        term_collect_variables(builder->terms, *splitter, &builder->scratch, variables);
+        if (is_live && variables->len == linear.count &&
+            rank++ / SPLITTERS_AT_ONCE + 1 == builder->stage->split)
+            term_array_add(builder->site->splitters, *splitter);
+    }
+}
+
+static void release_site(gpointer pointer)
+{
+    struct site *site = pointer;
+    g_array_unref(site->variables);
+    g_array_unref(site->measures);
+    g_array_unref(site->splitters);
+}
+
+/* Whether the stage's own feature is of any use at the site. */
+static bool build_site(struct builder *builder, const struct block *block, const GArray *sites)
+{
+    const struct stage *stage = builder->stage;
+    track_variables(builder, block);
+    track_some(builder, builder->guidance->templates);
+    if (stage->paired)
+        track_expressions(builder, block, sites);
+    synthesise(builder, block);
+    choose_splitters(builder);
+    if (stage->split)
+        return builder->site->splitters->len;
+    return stage->paired <= stages[1].paired || builder->site->variables->len > stages[1].paired;
+}
+
+GArray *precision_of_stage(struct task *task, const struct guidance *guidance, uint32_t stage)
+{
+    const struct blocks *blocks = task->blocks;
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(struct site));
+    g_array_set_clear_func(sites, release_site);
+    for (guint index = 0; index < blocks->items->len; index++) {
+        struct site site = {term_array_new(), g_array_new(FALSE, FALSE, sizeof(struct measure)),
+                            term_array_new()};
+        g_array_append_val(sites, site);
+    }
+    struct builder builder = {
+        .terms = task->terms, .blocks = blocks, .guidance = guidance, .stage = &stages[stage]};
+    bool is_new = false;
+    for (uint32_t position = blocks->order->count; position-- > 1;) {
+        uint32_t index = blocks->order->vertex[position];
+        builder.site = &g_array_index(sites, struct site, index);
+        is_new |= build_site(&builder, blocks_at(blocks, index), sites);
+        budget_spend(&task->budget, 10 * (uint64_t)builder.site->measures->len);
+    }
+    term_map_release(&builder.places);
+    term_map_release(&builder.scratch);
+    if (!is_new)
+        g_clear_pointer(&sites, g_array_unref);
+    return sites;
+}
