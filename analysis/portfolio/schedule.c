@@ -20,6 +20,7 @@ static const struct slot {
     uint32_t choices; /* the values of the option `engine` under which it runs */
 } slots[] = {
     {&testing_engine, 1, WITH(ENGINE_AUTO)},
+    {&explorer_engine, 1, WITH(ENGINE_SYMEX)},
 };
 
 struct player {

@@ -1,0 +1,98 @@
+/* The engine: an exact search, and beside it abstract searches of growing precision. */
+#include "analysis/engine/engines.h"
+#include "analysis/explorer/search.h"
+
+enum {
+    TURN = 20000,
+    HEAD_START = 30000,         /* of the exact search, which ends at once on many programs */
+    ALLOWANCE = 6000000,        /* for one abstract search */
+    HEAPLESS_ALLOWANCE = 300000 /* other engines are better at programs without linked data */
+};
+
+static const struct precision precisions[] = {
+    {.constants = 2, .length = 1},
+    {.constants = 8, .patience = 64, .length = 1, .orders_data = true, .keeps_names = true},
+    {.constants = 2, .length = 2, .relates = true, .keeps_names = true},
+    {.constants = 12, .patience = 64, .length = 8, .relates = true, .keeps_names = true},
+};
+
+struct explorer {
+    struct task *task;
+    struct chart *chart;
+    struct search *exact, *abstract;
+    uint32_t next_precision;
+    uint64_t exact_work, abstract_work, abstract_deadline;
+};
+
+static void start_abstract_search(struct explorer *explorer)
+{
+    g_clear_pointer(&explorer->abstract, search_free);
+    if (!explorer->chart->has_loop || explorer->next_precision == G_N_ELEMENTS(precisions))
+        return;
+    explorer->abstract =
+        search_new(explorer->task, explorer->chart, &precisions[explorer->next_precision++]);
+    explorer->abstract_deadline =
+        explorer->abstract_work + (explorer->chart->has_heap ? ALLOWANCE : HEAPLESS_ALLOWANCE);
+}
+
+static void *start(struct task *task)
+{
+    struct explorer *explorer = g_new0(struct explorer, 1);
+    explorer->task = task;
+    explorer->chart = chart_new(task->program, task->harness);
+    explorer->exact = search_new(task, explorer->chart, NULL);
+    explorer->abstract_work = HEAD_START;
+    start_abstract_search(explorer);
+    return explorer;
+}
+
+static bool give_turn(struct search *search, uint64_t *work)
+{
+    uint64_t before = search->task->budget.spent;
+    bool goes_on = search_advance(search, before + TURN);
+    *work += search->task->budget.spent - before;
+    return goes_on;
+}
+
+static void advance_exact(struct explorer *explorer)
+{
+    if (give_turn(explorer->exact, &explorer->exact_work))
+        return;
+    /* What an exact search of every path leaves open, no abstraction proves. */
+    if (!explorer->exact->pending.length && !explorer->exact->is_incomplete)
+        g_clear_pointer(&explorer->abstract, search_free);
+    g_clear_pointer(&explorer->exact, search_free);
+}
+
+static void advance_abstract(struct explorer *explorer)
+{
+    if (!give_turn(explorer->abstract, &explorer->abstract_work) ||
+        explorer->abstract_work > explorer->abstract_deadline)
+        start_abstract_search(explorer);
+}
+
+static bool advance(void *state)
+{
+    struct explorer *explorer = state;
+    while (budget_left(&explorer->task->budget) && explorer->task->open_count) {
+        if (explorer->exact &&
+            (!explorer->abstract || explorer->exact_work <= explorer->abstract_work))
+            advance_exact(explorer);
+        else if (explorer->abstract)
+            advance_abstract(explorer);
+        else
+            break;
+    }
+    return explorer->exact || explorer->abstract;
+}
+
+static void finish(void *state)
+{
+    struct explorer *explorer = state;
+    g_clear_pointer(&explorer->exact, search_free);
+    g_clear_pointer(&explorer->abstract, search_free);
+    chart_free(explorer->chart);
+    g_free(explorer);
+}
+
+const struct engine explorer_engine = {"symex", NEEDS_PROGRAM, start, advance, finish};
