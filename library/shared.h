@@ -28,7 +28,7 @@ extern int error_number;
 
 #define CHECK_APART(target, target_size, source, source_size)                                      \
     __vouch_check_apart(                                                                           \
-        !__vouch_same_object(target, source) |                                                     \
+        (!__vouch_same_object(target, source)) |                                                   \
             (((size_t)((const char *)(source) - (const char *)(target)) >= (target_size)) &        \
              ((size_t)((const char *)(target) - (const char *)(source)) >= (source_size))),        \
         target, source)

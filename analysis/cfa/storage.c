@@ -144,7 +144,8 @@ struct unit *unit_deserialise(GBytes *bytes, GError **error)
     g_variant_get(envelope, ENVELOPE_TYPE, NULL, &version, &body);
 
     struct unit *unit = unit_new();
-    bool is_intact = version && g_variant_is_normal_form(envelope);
+    /* The body's type is stored after it, so a unit that is cut short has lost that. */
+    bool is_intact = version && !g_variant_is_of_type(body, G_VARIANT_TYPE_UNIT);
     if (is_intact && version != FORMAT_VERSION)
         g_set_error(error, UNIT_ERROR, 0, "the unit has format version %u; this Vouch reads %d",
                     version, FORMAT_VERSION);

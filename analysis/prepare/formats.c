@@ -227,7 +227,8 @@ static void lower_print(const struct call *call, const struct family_member *mem
     arguments[member->format] = length.least;
     arguments[member->format + 1] =
         length.is_unbounded ? emitter_size(out, G_MAXINT32) : length.most;
-    library_call_helper(call, member->helper, arguments, member->format + 2, call->result);
+    library_call_helper(call, member->helper, arguments, member->format + 2,
+                        is_discarded(call->preparation, call->result) ? 0 : call->result);
 }
 
 static void emit_scanned(const struct call *call, const struct conversion *conversion,

@@ -320,6 +320,9 @@ bool library_lower_call(const struct call *call)
     if (!model)
         return false;
     call->preparation->reliances |= RELIES_ON_MODELS;
-    call_copy_of(call, model);
+    struct call modelled = *call;
+    if (is_discarded(call->preparation, call->result))
+        modelled.result = 0;
+    call_copy_of(&modelled, model);
     return true;
 }

@@ -23,6 +23,7 @@ struct preparation {
     GArray *address_taken; /* of function_id */
     GArray *stray_calls;   /* of struct stray_call */
     GArray *concurrent;    /* of function_id: signal handlers, and where threads start */
+    GArray *is_read;       /* one bool for each variable that the unit came with */
     bool has_threads;
     uint32_t reliances;
 };
@@ -53,6 +54,9 @@ struct call {
     variable_id result; /* or none */
     location_id next;
 };
+
+/* Whether the source computes this temporary only to discard it. */
+bool is_discarded(const struct preparation *preparation, variable_id variable);
 
 /* calls.c */
 void lower_calls(struct preparation *preparation, function_id function);
@@ -107,6 +111,9 @@ function_id build_call_harness(struct preparation *preparation, function_id func
 
 /* exposure.c: fills in the program's three sets, and returns the hidden state. */
 GArray *find_exposure(struct preparation *preparation);
+
+/* rounding.c */
+void allow_for_rounding_modes(struct preparation *preparation);
 
 /* concurrency.c */
 bool note_concurrency(const struct call *call);

@@ -25,6 +25,26 @@ void program_free(struct program *program)
     g_free(program);
 }
 
+static GArray *find_read_variables(const struct unit *unit)
+{
+    GArray *is_read =
+        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(bool)), unit->variables->len);
+    FOR_EACH(const struct operation, operation, unit->operations)
+        for (size_t index = 0; index < G_N_ELEMENTS(operation->operands); index++)
+            g_array_index(is_read, bool, operation->operands[index]) = true;
+    FOR_EACH(const struct operation, operation, unit->operations)
+        for (uint32_t index = 0; index < operation->arguments.count; index++)
+            g_array_index(is_read, bool, unit_list_item(unit, operation->arguments, index)) = true;
+    return is_read;
+}
+
+bool is_discarded(const struct preparation *preparation, variable_id variable)
+{
+    const struct variable *record = unit_variable(preparation->unit, variable);
+    return variable < preparation->is_read->len && record->storage == STORAGE_LOCAL &&
+           !record->name && !g_array_index(preparation->is_read, bool, variable);
+}
+
 static void assume_if(const struct preparation *preparation, bool applies, const char *text)
 {
     if (applies)
@@ -90,6 +110,7 @@ static void run_steps(struct preparation *preparation)
         select_checks(preparation, function);
     add_callback_entries(preparation);
     tidy_functions(preparation);
+    allow_for_rounding_modes(preparation);
     allow_for_concurrency(preparation);
     build_call_harnesses(preparation);
     list_selected_checks(preparation);
@@ -109,6 +130,7 @@ struct program *prepare(struct unit *unit, const struct unit *library,
         .library = library_new(library, unit),
         .main = unit_function(unit, main_function)->entry ? main_function : 0,
         .address_taken = find_address_taken(unit),
+        .is_read = find_read_variables(unit),
         .stray_calls = g_array_new(FALSE, FALSE, sizeof(struct stray_call)),
         .concurrent = g_array_new(FALSE, TRUE, sizeof(function_id))};
     if (choose_entries(&preparation, error))
@@ -117,6 +139,7 @@ struct program *prepare(struct unit *unit, const struct unit *library,
         g_clear_pointer(&preparation.program, program_free);
     library_free(preparation.library);
     g_array_unref(preparation.address_taken);
+    g_array_unref(preparation.is_read);
     g_array_unref(preparation.stray_calls);
     g_array_unref(preparation.concurrent);
     return preparation.program;

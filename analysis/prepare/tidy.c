@@ -98,7 +98,7 @@ static void restore_bit(const struct tidying *tidying, struct operation *operati
     bool tests_zero = (operation->opcode == OP_EQUAL || operation->opcode == OP_NOT_EQUAL) &&
                       is_constant(unit, operation->operands[1]) &&
                       !variable_value(unit_variable(unit, operation->operands[1]));
-    if (bit == number ||
+    if (bit == number || !tidying->copies[number].is_wider ||
         !(tests_zero || (operation->opcode == OP_CONVERT && !is_pointer(unit, operation->result))))
         return;
     operation->opcode = operation->opcode == OP_EQUAL ? OP_NOT : OP_CONVERT;
