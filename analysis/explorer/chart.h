@@ -29,6 +29,7 @@ struct chart {
     region_id *region_of; /* by object */
     uint8_t *meeting;     /* by location */
     uint32_t *rank;       /* by location: its place in reverse postorder */
+    type_id first_pointer_type;
     bool has_loop, has_heap, has_leak_checks, has_callbacks, tracks_writes;
 
     struct liveness **liveness; /* by function, on demand */

@@ -5,6 +5,7 @@
 enum {
     TURN = 20000,
     HEAD_START = 30000,         /* of the exact search, which ends at once on many programs */
+    GRACE = 100000,             /* of an abstract search, after its first doubt */
     ALLOWANCE = 6000000,        /* for one abstract search */
     HEAPLESS_ALLOWANCE = 300000 /* other engines are better at programs without linked data */
 };
@@ -66,8 +67,13 @@ static void advance_exact(struct explorer *explorer)
 
 static void advance_abstract(struct explorer *explorer)
 {
-    if (!give_turn(explorer->abstract, &explorer->abstract_work) ||
-        explorer->abstract_work > explorer->abstract_deadline)
+    bool goes_on = give_turn(explorer->abstract, &explorer->abstract_work);
+    /* A search that has gone wrong may still prove other checks, but a finer one may prove all. */
+    if (explorer->next_precision < G_N_ELEMENTS(precisions) &&
+        search_has_doubts(explorer->abstract))
+        explorer->abstract_deadline =
+            MIN(explorer->abstract_deadline, explorer->abstract_work + GRACE);
+    if (!goes_on || explorer->abstract_work > explorer->abstract_deadline)
         start_abstract_search(explorer);
 }
 

@@ -47,11 +47,15 @@ static struct scalar read_variable(struct search *search, struct state *state, v
     return *place;
 }
 
-/* A block has the type of the first pointer to a struct of its size that holds it. */
+/* A block has the type of the first pointer to a struct of its size that holds it. Temporaries that
+   were made after the front end all have the unit's first pointer type, which says nothing. */
 static void guess_type(struct search *search, struct state *state, variable_id holder, region_id id)
 {
     const struct region *region = state_region(state, id);
-    type_id target = unit_type_of(search->unit, holder)->target;
+    const struct variable *variable = unit_variable(search->unit, holder);
+    if (!variable->name && variable->type == search->chart->first_pointer_type)
+        return;
+    type_id target = unit_type(search->unit, variable->type)->target;
     const struct type *type = unit_type(search->unit, target);
     if (!region->type && type->kind == TYPE_STRUCT &&
         region->size == search_word(search, type->size))

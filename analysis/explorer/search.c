@@ -173,6 +173,14 @@ static bool is_worthwhile(const struct search *search)
     return false;
 }
 
+bool search_has_doubts(const struct search *search)
+{
+    FOR_EACH_ID(check, search->unit->checks)
+        if (search->task->open[check] && search->suspicions[check])
+            return true;
+    return false;
+}
+
 static bool fits_in_memory(const struct search *search)
 {
     const GQueue *pending = &search->pending;

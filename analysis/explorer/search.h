@@ -59,6 +59,9 @@ void search_free(struct search *search);
    has then proved what it can. */
 bool search_advance(struct search *search, uint64_t limit);
 
+/* Whether it will leave some open check unproved. */
+bool search_has_doubts(const struct search *search);
+
 /* A copy of the state that is explored later, and which the caller may still change. */
 struct state *search_fork(struct search *search, struct state *state);
 
