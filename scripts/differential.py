@@ -158,16 +158,16 @@ def compare_csmith(tools: Tools, seed: int, folder: Path) -> Result:
         checksum = int(run(["./oracle"], folder, timeout=SECONDS_TO_RUN).stdout.split()[-1], 16)
     except subprocess.TimeoutExpired:
         return Result(seed, Outcome.ENDLESS)
-    subject = CSMITH_ENDING.sub(r"assert((\1) == CHECKSUM);", source)
+    subject = CSMITH_ENDING.sub(rf"assert((\1) RELATION {checksum}U);", source)
     (folder / "subject.c").write_text("#include <assert.h>\n" + subject)
-    right, wrong = (run([tools.vouch, *CHECK, "--timeout", "20", "--", CSMITH_HEADERS,
-                         f"-DCHECKSUM={claim}U"], folder, check=False)
-                    for claim in (checksum, checksum ^ 1))
+    right = run([tools.vouch, *CHECK, "--effort", "build", "--", CSMITH_HEADERS, "-DRELATION==="],
+                folder, check=False)
+    wrong = run([tools.vouch, *CHECK, "--property", "assert", "--timeout", "20", "--", CSMITH_HEADERS,
+                 "-DRELATION=!="], folder, check=False)
     detail = "".join(output.stderr[:2000] + output.stdout for output in (right, wrong))
     if right.returncode not in (0, 3) or wrong.returncode not in (1, 3) or "internal error" in detail:
         return Result(seed, Outcome.DISAGREES, detail)
-    is_decided = (right.returncode, wrong.returncode) == (0, 1)
-    return Result(seed, Outcome.DEFINED if is_decided else Outcome.UNDECIDED, detail)
+    return Result(seed, Outcome.DEFINED if wrong.returncode == 1 else Outcome.UNDECIDED, detail)
 
 
 def compare(kind: str, tools: Tools, seeds: range) -> list[Result]:

@@ -130,8 +130,19 @@ enum origin {
     ORIGIN_FAILURE,       /* one bit: an allocation fails when it is set, which is nobody's fault */
     ORIGIN_GHOST,         /* one bit: when set, the run evaluates an assert that NDEBUG removed */
     ORIGIN_UNMODELLED,    /* stands for a value that Vouch cannot compute */
+    /* One bit each, around operands whose order C leaves open; `text` names the expression. When
+       one is set, what the operands share becomes unmodelled. A run in which no operand writes what
+       another touches may leave them all clear. */
+    ORIGIN_BEFORE_OPERANDS,
+    ORIGIN_BETWEEN_OPERANDS,
+    ORIGIN_AFTER_OPERANDS,
     ORIGIN_COUNT
 };
+
+static inline int origin_marks_operands(uint32_t origin)
+{
+    return origin >= ORIGIN_BEFORE_OPERANDS && origin <= ORIGIN_AFTER_OPERANDS;
+}
 
 enum branch_role {
     BRANCH_CONDITION, /* written in the source */

@@ -98,8 +98,9 @@ static void print_span(GString *out, const struct unit *unit, struct span span, 
 
 static const char *detail_name(const struct operation *operation)
 {
-    static const char *const origins[] = {"input",   "uninitialised", "outside",
-                                          "failure", "ghost",         "unmodelled"};
+    static const char *const origins[] = {
+        "input",      "uninitialised",   "outside",          "failure",       "ghost",
+        "unmodelled", "before operands", "between operands", "after operands"};
     static const char *const roundings[] = {"to even", "away", "up", "down", "toward zero"};
     static const char *const assumptions[] = {"stated", "model", "defined"};
     static const char *const endings[] = {"exit", "pause", "discard"};

@@ -141,12 +141,18 @@ static wide_bits next_bits(struct interpreter *machine, const struct type *type)
     return g_array_index(choices->scenario->choices, struct choice, index - 1).value;
 }
 
+bool choices_insist(struct interpreter *machine)
+{
+    static const struct type bit = {.size = 1, .kind = TYPE_INTEGER, .bits = 1};
+    return !machine->choices->record && next_bits(machine, &bit) & 1;
+}
+
 struct value choices_take(struct interpreter *machine, const struct type *type)
 {
     const struct operation *operation = machine_operation(machine);
     enum origin origin = operation->opcode == OP_UNMODELLED ? ORIGIN_UNMODELLED : operation->detail;
     wide_bits bits = next_bits(machine, type) & wide_mask(type->bits);
-    machine->has_chosen = true;
+    machine->may_vary = true;
     if (machine->listener)
         machine->listener->chose(machine->listener->data, bits);
     if (origin == ORIGIN_FAILURE && bits)

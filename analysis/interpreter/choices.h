@@ -15,4 +15,7 @@ void choices_guess(struct interpreter *machine, struct scenario *record);
 /* The next value for the operation at the run's location. */
 struct value choices_take(struct interpreter *machine, const struct type *type);
 
+/* Whether a given scenario sets the bit at the run's location. It is never guessed. */
+bool choices_insist(struct interpreter *machine);
+
 #endif

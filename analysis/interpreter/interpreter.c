@@ -4,6 +4,7 @@
 
 #include "analysis/interpreter/choices.h"
 #include "analysis/interpreter/guess.h"
+#include "analysis/interpreter/order.h"
 #include "analysis/interpreter/quick.h"
 
 enum {
@@ -45,6 +46,7 @@ struct interpreter *interpreter_new(const struct program *program, const gint *s
                                     .is_reached = g_new0(bool, unit->operations->len),
                                     .is_settled = g_new0(bool, unit->checks->len),
                                     .outside = outside_new(program),
+                                    .order = order_watch_new(),
                                     .choices = choices_new(unit),
                                     .values = g_new0(struct value, unit->variables->len),
                                     .locals = g_array_new(FALSE, FALSE, sizeof(struct local)),
@@ -77,6 +79,7 @@ void interpreter_free(struct interpreter *interpreter)
     free_caches(interpreter);
     memory_clear(&interpreter->memory);
     outside_free(interpreter->outside);
+    order_watch_free(interpreter->order);
     choices_free(interpreter->choices);
     guess_free(interpreter->guesser);
     GArray *arrays[] = {interpreter->globals, interpreter->locals, interpreter->outside_calls,
@@ -103,6 +106,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
     calls_unwind(machine);
     memory_reset(&machine->memory);
     outside_reset(machine->outside);
+    order_stop_watching(machine);
     FOR_EACH(variable_id, id, machine->globals) {
         const struct variable *variable = unit_variable(machine->unit, *id);
         machine->values[*id] = memory_constant(&machine->memory, variable);
@@ -114,7 +118,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
     machine->step_limit = step_limit;
     machine->next_leak_test = FIRST_LEAK_TEST;
     machine->deaths_before_collection = DEATHS_BEFORE_FIRST_COLLECTION;
-    machine->has_chosen = machine->is_over = false;
+    machine->may_vary = machine->must_restart = machine->is_over = false;
     machine->leaked = 0;
     machine->latest_leak = 0;
     calls_enter(machine, harness, NULL);
@@ -125,6 +129,9 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
     if (machine->is_over)
         return;
     machine->is_over = true;
+    /* An operand that has yet to run could have come first. */
+    if (machine->is_watching && end != RUN_EXHAUSTED)
+        order_give_up(machine);
     mark = taint_join(mark, machine->path);
     if (end == RUN_FAILED && !(mark & TAINT_OUTSIDE))
         mark = taint_join(mark, detours_taint(machine));
@@ -138,7 +145,7 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
                       (mark & (TAINT_UNMODELLED | TAINT_LAYOUT) ? DEPENDS_ON_UNMODELLED : 0),
         .culprit = mark ? culprit : 0,
         .steps = machine->steps,
-        .is_only_run = !machine->has_chosen && !machine->memory.has_read_uninitialised};
+        .is_only_run = !machine->may_vary && !machine->memory.has_read_uninitialised};
 }
 
 void machine_advance(struct interpreter *machine, uint64_t steps)
@@ -161,9 +168,14 @@ void machine_advance(struct interpreter *machine, uint64_t steps)
 struct run interpreter_run(struct interpreter *interpreter, const struct scenario *scenario,
                            uint64_t step_limit)
 {
-    choices_follow(interpreter, scenario);
-    machine_start(interpreter, scenario->harness, step_limit);
-    machine_advance(interpreter, G_MAXUINT64);
+    uint64_t steps = 0;
+    do {
+        choices_follow(interpreter, scenario);
+        machine_start(interpreter, scenario->harness, step_limit);
+        machine_advance(interpreter, G_MAXUINT64);
+        steps += interpreter->run.steps;
+    } while (interpreter->must_restart);
+    interpreter->run.steps = steps;
     return interpreter->run;
 }
 
@@ -172,12 +184,19 @@ struct run interpreter_try(struct interpreter *interpreter, function_id harness,
 {
     if (!interpreter->guesser)
         interpreter->guesser = guess_new(interpreter->unit);
-    struct scenario *record = scenario_new(harness);
+    struct scenario *record = NULL;
+    uint64_t steps = 0;
     uint32_t reached_before = interpreter->reached_count;
-    guess_begin(interpreter->guesser, record, attempt);
-    choices_guess(interpreter, record);
-    machine_start(interpreter, harness, step_limit);
-    machine_advance(interpreter, G_MAXUINT64);
+    do {
+        scenario_free(record);
+        record = scenario_new(harness);
+        guess_begin(interpreter->guesser, record, attempt);
+        choices_guess(interpreter, record);
+        machine_start(interpreter, harness, step_limit);
+        machine_advance(interpreter, G_MAXUINT64);
+        steps += interpreter->run.steps;
+    } while (interpreter->must_restart);
+    interpreter->run.steps = steps;
     if (interpreter->reached_count > reached_before)
         guess_remember(interpreter->guesser);
     if (interpreter->run.end == RUN_FAILED && scenario)

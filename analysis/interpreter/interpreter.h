@@ -56,8 +56,9 @@ struct run {
     uint32_t dependence;  /* a failure is a violation only when this is 0 */
     location_id culprit;  /* an operation that `dependence` comes from, unmodelled ones first */
     uint64_t steps;
-    /* It made no choice, read no uninitialised byte and ran no outside or unmodelled code, so every
-       run of this harness goes the same way, as far as this one went and `dependence` is 0. */
+    /* It made no choice, read no uninitialised byte, ran no outside or unmodelled code and passed
+       no check by luck, so every run of this harness goes the same way, as far as this one went and
+       `dependence` is 0. */
     bool is_only_run;
 };
 

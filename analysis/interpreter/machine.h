@@ -55,6 +55,7 @@ struct interpreter {
     bool *is_settled; /* by check */
     check_id latest_leak;
     struct outside *outside;
+    struct order_watch *order;
     struct choices *choices;
     struct guesser *guesser;
     bool *is_observed; /* by location, or NULL */
@@ -77,7 +78,9 @@ struct interpreter {
     taint path;
     uint64_t steps, step_limit, next_leak_test;
     uint32_t deaths_before_collection;
-    bool has_chosen, is_over;
+    bool may_vary;                  /* another run could go differently */
+    bool is_watching, must_restart; /* see order.h */
+    bool is_over;
     instance_id leaked;
     struct run run;
 };

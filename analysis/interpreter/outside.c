@@ -102,7 +102,7 @@ void outside_run(struct interpreter *machine, const struct operation *operation)
     const struct outside *outside = machine->outside;
     bool calls_back = !(operation->detail & OUTSIDE_NO_CALLBACK);
     taint mark = operation->detail & OUTSIDE_NO_WRITE ? 0 : TAINT_OUTSIDE | machine->location;
-    machine->has_chosen = true;
+    machine->may_vary = true;
     reach_begin(machine);
     meet_arguments(machine, operation);
     meet_escaped(machine);
@@ -128,7 +128,7 @@ void outside_run(struct interpreter *machine, const struct operation *operation)
 
 void outside_run_unmodelled(struct interpreter *machine, const struct operation *operation)
 {
-    machine->has_chosen = true;
+    machine->may_vary = true;
     if (operation->arguments.count) {
         reach_begin(machine);
         meet_arguments(machine, operation);

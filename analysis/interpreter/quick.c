@@ -159,6 +159,8 @@ void quick_run(struct interpreter *machine, uint64_t horizon)
     int64_t fuel, exact;
 
 resume:
+    while (machine->is_watching && !machine->is_over && machine->steps < horizon)
+        machine_step(machine);
     if (machine->is_over || machine->steps >= horizon)
         return;
     instances = machine->memory.instances;

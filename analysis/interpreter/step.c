@@ -1,6 +1,6 @@
 /* Runs any one operation on any values. */
 #include "analysis/interpreter/choices.h"
-#include "analysis/interpreter/machine.h"
+#include "analysis/interpreter/order.h"
 
 static void follow(struct interpreter *machine, struct value condition)
 {
@@ -34,6 +34,12 @@ static void choose(struct interpreter *machine, const struct operation *operatio
             choices_take(machine, unit_type_of(machine->unit, operation->result));
 }
 
+static void pass_mark(struct interpreter *machine, const struct operation *mark)
+{
+    bool is_unordered = order_pass_mark(machine, mark) || choices_insist(machine);
+    machine->values[mark->result] = value_of(is_unordered, 0, 0);
+}
+
 static void compute(struct interpreter *machine, const struct operation *operation)
 {
     struct value result = evaluate(machine, operation);
@@ -55,7 +61,7 @@ static location_id perform(struct interpreter *machine, const struct operation *
         access_memory(machine, operation);
         break;
     case OP_HAVOC:
-        choose(machine, operation);
+        (origin_marks_operands(operation->detail) ? pass_mark : choose)(machine, operation);
         break;
     case OP_BRANCH:
         follow(machine, first);
@@ -67,6 +73,7 @@ static location_id perform(struct interpreter *machine, const struct operation *
         if (!first.low)
             machine_end(machine, RUN_FAILED, operation->detail,
                         number_taint(first, machine->location));
+        machine->may_vary |= first.shadow != 0;
         break;
     case OP_CALL:
         calls_enter(machine, unit_callee(machine->unit, operation), operation);
@@ -95,6 +102,10 @@ void machine_step(struct interpreter *machine)
     if (machine->is_observed && machine->is_observed[machine->location])
         machine->observer(machine->observer_data, machine, machine->location);
     machine->steps++;
+    if (machine->is_watching)
+        order_watch_step(machine, machine_operation(machine));
+    if (machine->is_over)
+        return;
     location_id next = perform(machine, machine_operation(machine));
     if (machine->is_over)
         return;

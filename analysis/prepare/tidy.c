@@ -157,7 +157,8 @@ static void propagate_copies(struct tidying *tidying, const GArray *locations)
 static bool is_needed(const struct tidying *tidying, const struct operation *operation)
 {
     bool only_computes = opcode_form(operation->opcode)->is_pure || operation->opcode == OP_LOAD ||
-                         (operation->opcode == OP_HAVOC && operation->detail != ORIGIN_INPUT) ||
+                         (operation->opcode == OP_HAVOC && operation->detail != ORIGIN_INPUT &&
+                          !origin_marks_operands(operation->detail)) ||
                          (operation->opcode == OP_UNMODELLED &&
                           operation->detail == UNMODELLED_RESULT && !operation->arguments.count);
     return !only_computes || !is_temporary(tidying->unit, operation->result) ||

@@ -362,16 +362,20 @@ static site order_site(tree expression)
                           "the order of evaluation in '" + source_text(expression) + "'");
 }
 
-static tree blur(const order_plan &plan, const site &place, tree prefix)
+static tree blur(const order_plan &plan, const site &place, origin mark, tree prefix)
 {
-    if (plan.blurs_state)
-        prefix = in_sequence(prefix, make_marker(MARK_UNMODELLED, void_type_node, place));
+    tree effects =
+        plan.blurs_state ? make_marker(MARK_UNMODELLED, void_type_node, place) : NULL_TREE;
     for (tree variable : plan.blurred_variables) {
         tree type = TYPE_MAIN_VARIANT(TREE_TYPE(variable));
         tree value = make_marker(MARK_UNMODELLED, type, place);
-        prefix = in_sequence(prefix, build2(MODIFY_EXPR, type, variable, value));
+        effects = in_sequence(effects, build2(MODIFY_EXPR, type, variable, value));
     }
-    return prefix;
+    if (!effects)
+        return prefix;
+    tree is_unordered =
+        make_marker(MARK_ORDER, boolean_type_node, place, {build_int_cst(integer_type_node, mark)});
+    return in_sequence(prefix, build3(COND_EXPR, void_type_node, is_unordered, effects, NULL_TREE));
 }
 
 static tree instrument_by_plan(tree expression, const order_plan &plan)
@@ -386,9 +390,10 @@ static tree instrument_by_plan(tree expression, const order_plan &plan)
     }
     for (tree *slot : plan.acting) {
         *slot = evaluate_once(instrument_value(*slot));
-        prefix = in_sequence(blur(plan, place, prefix), *slot);
+        origin mark = slot == plan.acting[0] ? ORIGIN_BEFORE_OPERANDS : ORIGIN_BETWEEN_OPERANDS;
+        prefix = in_sequence(blur(plan, place, mark, prefix), *slot);
     }
-    prefix = blur(plan, place, prefix);
+    prefix = blur(plan, place, ORIGIN_AFTER_OPERANDS, prefix);
     earlier_values.swap(first_values);
     tree rest = instrument_unordered(expression);
     earlier_values.swap(first_values);

@@ -28,6 +28,7 @@ enum marker_kind {
     MARK_EITHER,     /* two values of one read; unmodelled when they differ */
     MARK_UNMODELLED, /* -: yields any value or, without a type, changes all state */
     MARK_UNDECIDED,  /* -: the checks of the site's operation cannot be decided */
+    MARK_ORDER,      /* an enum origin: yields the bit that stands around unsequenced operands */
     MARK_OPAQUE,     /* -: stands for code that is not translated */
 };
 

@@ -332,7 +332,7 @@ order_plan plan_order(tree expression, const std::set<tree> &evaluated)
         absorb_callees(walk.found);
         effects_of[operand] = walk.found;
     }
-    footprint clash;
+    footprint clash, all_shared;
     for (tree *writer : plan.acting)
         for (tree *other : operands) {
             footprint shared;
@@ -340,6 +340,7 @@ order_plan plan_order(tree expression, const std::set<tree> &evaluated)
                 continue;
             add_clash(effects_of[writer], effects_of[other].reads, shared);
             add_clash(effects_of[writer], effects_of[other].writes, shared);
+            absorb(all_shared, shared);
             std::vector<tree> reads = plan.repeated_reads;
             if (!is_empty(shared) && plan.acting.size() == 1 && !has_conditional_part(*other) &&
                 find_reads(*other, effects_of[writer], evaluated, reads))
@@ -347,9 +348,15 @@ order_plan plan_order(tree expression, const std::set<tree> &evaluated)
             else
                 absorb(clash, shared);
         }
-    blur(clash, plan);
     if (is_empty(clash) && plan.repeated_reads.empty())
         plan.acting.clear();
+    if (is_empty(clash))
+        return plan;
+    blur(all_shared, plan);
+    plan.repeated_reads.clear();
+    for (tree *operand : operands)
+        if (!acts(*operand) && !is_empty(effects_of[operand].reads))
+            plan.acting.push_back(operand);
     return plan;
 }
 

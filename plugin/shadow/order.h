@@ -10,8 +10,8 @@ namespace vouch
 
 /* How to evaluate an expression so that every order is covered. */
 struct order_plan {
-    /* The operands that call or write, in the order in which GCC evaluates them. Empty when the
-       order cannot matter. */
+    /* The operands that call or write, in the order in which GCC evaluates them, and then, if
+       anything is blurred, those that read. Empty when the order cannot matter. */
     std::vector<tree *> acting;
     /* Plain reads that the acting operands might change. They are made before and after those, and
        are exact when both agree. */

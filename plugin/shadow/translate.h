@@ -24,6 +24,7 @@ struct local {
 struct remark {
     site place;
     bool is_access, is_bounded;
+    bool is_internal;     /* a condition that is not in the source */
     variable_id bit;      /* the truth value that it widens */
     variable_id parts[2]; /* the two results of an overflow builtin */
 };

@@ -224,6 +224,10 @@ void translate_marker(gcall *call)
         if (target)
             return store_unmodelled(target, unit_string(the_unit, place.subject));
         return unmodelled_state(unit_string(the_unit, place.subject));
+    case MARK_ORDER:
+        body.remarks[target].is_internal = true;
+        return store(target,
+                     arbitrary(bit_type(), (origin)tree_to_uhwi(operands[0]), place.subject));
     case MARK_UNDECIDED:
         return leave_undecided(place, "an undefined constant operation that may not be evaluated");
     case MARK_OPAQUE:

@@ -102,7 +102,8 @@ static void translate_condition(gcond *statement)
     if (is_constant(bit) && !code.steps.empty() && code.steps.back().opcode == OP_LOOP)
         return jump_to(constant_value(bit) ? when_set : when_clear);
     bool is_ghost = body.ghost_bits.count(bit);
-    jump_if(bit, when_set, is_ghost ? BRANCH_INTERNAL : BRANCH_CONDITION,
+    jump_if(bit, when_set,
+            is_ghost || body.remarks[left].is_internal ? BRANCH_INTERNAL : BRANCH_CONDITION,
             is_ghost ? 0 : place.subject);
     jump_to(when_clear);
 }
