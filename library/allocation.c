@@ -50,8 +50,7 @@ void *iso_realloc(void *block, size_t size)
     RETURN_NULL_ON_FAILURE(size);
     void *moved = __vouch_heap(size);
     if (block) {
-        size_t old_size = __vouch_remaining(block);
-        __vouch_copy(moved, block, old_size < size ? old_size : size);
+        __vouch_copy(moved, block, __vouch_smaller(__vouch_remaining(block), size));
         __vouch_release(block);
     }
     return moved;

@@ -101,8 +101,7 @@ long long iso_atoll(const char *text)
 
 double iso_strtod(const char *text, char **end)
 {
-    size_t used = __vouch_any_size(FROM_UNMODELLED);
-    __vouch_assume(used <= string_length(text));
+    size_t used = __vouch_smaller(__vouch_any_size(FROM_UNMODELLED), string_length(text));
     if (end)
         *end = (char *)text + used;
     MAY_SET_ERROR();

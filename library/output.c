@@ -13,9 +13,7 @@ static int any_outcome(void)
 
 int iso_putchar(int character)
 {
-    int outcome = any_outcome();
-    __vouch_assume((outcome == END_OF_FILE) | (outcome == (unsigned char)character));
-    return outcome;
+    return (unsigned char)character | -(any_outcome() == END_OF_FILE);
 }
 
 int iso_putc(int character, void *stream)
@@ -55,9 +53,7 @@ size_t iso_fwrite(const void *source, size_t size, size_t count, void *stream)
     (void)stream;
     __vouch_check_read(source, size * count);
     MAY_SET_ERROR();
-    size_t written = __vouch_any_size(FROM_OUTSIDE);
-    __vouch_assume(written <= count);
-    return written;
+    return __vouch_smaller(__vouch_any_size(FROM_OUTSIDE), count);
 }
 
 long posix_write(int file, const void *source, size_t size)
@@ -65,9 +61,7 @@ long posix_write(int file, const void *source, size_t size)
     (void)file;
     __vouch_check_read(source, size);
     MAY_SET_ERROR();
-    long written = __vouch_any_long(FROM_OUTSIDE);
-    __vouch_assume((written == -1) | ((written >= 0) & ((size_t)written <= size)));
-    return written;
+    return (long)__vouch_smaller(__vouch_any_size(FROM_OUTSIDE), size + 1) - 1;
 }
 
 void *iso_fopen(const char *path, const char *mode)
@@ -97,9 +91,7 @@ static size_t length_between(size_t least, size_t most)
 {
     if (least == most)
         return least;
-    size_t length = __vouch_any_size(FROM_UNMODELLED);
-    __vouch_assume((length >= least) & (length <= most));
-    return length;
+    return least + __vouch_smaller(__vouch_any_size(FROM_UNMODELLED), most - least);
 }
 
 static void write_text(char *target, size_t length)
@@ -119,9 +111,9 @@ int print_to_string(char *target, size_t least, size_t most)
 
 int print_to_buffer(char *target, size_t size, size_t least, size_t most)
 {
-    __vouch_check_write(target, least < size ? least + 1 : size);
+    __vouch_check_write(target, __vouch_smaller(least + 1, size));
     size_t length = length_between(least, most);
     if (size)
-        write_text(target, length < size ? length : size - 1);
+        write_text(target, __vouch_smaller(length, size - 1));
     return (int)length;
 }

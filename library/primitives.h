@@ -39,8 +39,8 @@ bool __vouch_same_object(const void *first, const void *second);
 bool __vouch_allocation_fails(void);
 bool __vouch_memory_is_bounded(void);
 bool __vouch_reads_errno(void);
-/* The library holds on to the pointer. */
-void __vouch_keep(const void *pointer);
+/* Unlike a branch or an assumption, this does not make the rest of the run depend on them. */
+size_t __vouch_smaller(size_t first, size_t second);
 
 /* Each is reported at the user's call. No bytes are valid anywhere. */
 void __vouch_check_read(const void *source, size_t size);

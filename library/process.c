@@ -43,7 +43,6 @@ int iso_atexit(void (*handler)(void))
         __vouch_copy(exit_handlers + exit_handler_count++, &handler, sizeof handler);
         return 0;
     }
-    __vouch_keep((const void *)handler);
     return __vouch_any_int(FROM_OUTSIDE);
 }
 

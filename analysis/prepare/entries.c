@@ -128,10 +128,15 @@ static void note_contact(const struct unit *unit, const struct operation *operat
     }
     if (operation->opcode == OP_UNMODELLED)
         contact->hands_out |= operation->arguments.count && operation->detail == UNMODELLED_STATE;
+    bool yields_unknown = operation->opcode == OP_UNMODELLED ||
+                          (is_choice && operation->detail == ORIGIN_OUTSIDE) ||
+                          (is_choice && operation->detail == ORIGIN_UNMODELLED);
+    bool changes_memory =
+        operation->opcode == OP_SCRAMBLE ||
+        (operation->opcode == OP_UNMODELLED && operation->detail == UNMODELLED_STATE);
     contact->takes_pointers |=
-        operation->opcode == OP_OUTSIDE || operation->opcode == OP_UNMODELLED ||
-        (is_choice && operation->detail == ORIGIN_OUTSIDE &&
-         (operation->opcode == OP_SCRAMBLE || is_pointer(unit, operation->result)));
+        operation->opcode == OP_OUTSIDE ||
+        (yields_unknown && (changes_memory || is_pointer(unit, operation->result)));
 }
 
 static struct contact find_contact(const struct preparation *preparation, const bool *reached)
@@ -144,6 +149,9 @@ static struct contact find_contact(const struct preparation *preparation, const 
             unit_operation(unit, unit_operation(unit, stray->location)->next)->opcode == OP_HAVOC;
     }
     struct contact contact = {0};
+    FOR_EACH(const struct object, object, unit->objects)
+        contact.takes_pointers |=
+            object->kind == OBJECT_STATIC && object->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK);
     FOR_EACH_ID(function, unit->functions) {
         g_autoptr(GArray) locations = flow_locations(unit, reached[function] ? function : 0);
         FOR_EACH(location_id, location, locations)
@@ -160,8 +168,8 @@ static void settle_stray_calls(struct preparation *preparation, const bool *reac
     FOR_EACH(struct stray_call, stray, preparation->stray_calls) {
         if (!reached[stray->function])
             continue;
-        if (contact->takes_pointers && !preparation->options->svcomp) {
-            contact->calls_back = true;
+        if (contact->takes_pointers) {
+            contact->calls_back |= !preparation->options->svcomp;
             continue;
         }
         struct emitter out = emitter_replace(&preparation->base, stray->function, stray->location);
@@ -171,7 +179,7 @@ static void settle_stray_calls(struct preparation *preparation, const bool *reac
     }
 }
 
-void add_callback_entries(struct preparation *preparation)
+static void add_direct_callbacks(struct preparation *preparation)
 {
     g_autofree bool *reached = g_new0(bool, preparation->unit->functions->len);
     bool starts_midway = preparation->is_open;
@@ -188,4 +196,14 @@ void add_callback_entries(struct preparation *preparation)
         FOR_EACH(function_id, function, preparation->address_taken)
             if (*function != preparation->main)
                 add_entry(preparation, *function, true);
+}
+
+/* A callback may in turn call outside code that can do more. */
+void add_callback_entries(struct preparation *preparation)
+{
+    guint known;
+    do {
+        known = preparation->program->entries->len;
+        add_direct_callbacks(preparation);
+    } while (known < preparation->program->entries->len && !preparation->is_open);
 }

@@ -55,17 +55,32 @@ static void emit_foreign_initial_values(const struct preparation *preparation, s
             emit_any_variable(out, variable);
 }
 
-static variable_id *any_arguments(struct emitter *out, struct span parameters, enum origin origin)
+static bool is_parameter_read(const struct unit *unit, function_id function, uint32_t index)
 {
+    const struct function *entry = unit_function(unit, function);
+    if (index >= entry->parameters.count)
+        return false;
+    struct liveness *liveness = liveness_new(unit, function);
+    bool is_read =
+        liveness_is_live(liveness, entry->entry, unit_list_item(unit, entry->parameters, index));
+    liveness_free(liveness);
+    return is_read;
+}
+
+/* No pointer is a declared input. One that is never read is null, to keep the program closed. */
+static variable_id *any_arguments(struct emitter *out, function_id function, enum origin origin)
+{
+    struct span parameters = unit_function(out->unit, function)->parameters;
     variable_id *arguments = g_new0(variable_id, parameters.count + 1);
     for (uint32_t index = 0; index < parameters.count; index++) {
-        struct variable parameter =
-            *unit_variable(out->unit, unit_list_item(out->unit, parameters, index));
-        arguments[index] = emit_havoc(
-            out, parameter.type,
-            is_pointer(out->unit, unit_list_item(out->unit, parameters, index)) ? ORIGIN_OUTSIDE
-                                                                                : origin,
-            parameter.name);
+        variable_id parameter = unit_list_item(out->unit, parameters, index);
+        struct variable record = *unit_variable(out->unit, parameter);
+        if (!is_pointer(out->unit, parameter))
+            arguments[index] = emit_havoc(out, record.type, origin, record.name);
+        else if (origin == ORIGIN_INPUT && !is_parameter_read(out->unit, function, index))
+            arguments[index] = unit_constant(out->unit, record.type, 0);
+        else
+            arguments[index] = emit_havoc(out, record.type, ORIGIN_OUTSIDE, record.name);
     }
     return arguments;
 }
@@ -84,22 +99,20 @@ static variable_id emit_entry_call(struct emitter *out, function_id function,
     return result;
 }
 
-static bool reads_argument_vector(const struct unit *unit, function_id function)
-{
-    const struct function *entry = unit_function(unit, function);
-    if (entry->parameters.count < 2)
-        return false;
-    struct liveness *liveness = liveness_new(unit, function);
-    bool reads =
-        liveness_is_live(liveness, entry->entry, unit_list_item(unit, entry->parameters, 1));
-    liveness_free(liveness);
-    return reads;
-}
-
 static void assume_positive(struct emitter *out, variable_id count)
 {
     variable_id zero = unit_constant(out->unit, type_of(out->unit, count), 0);
     emit_assume(out, emit_value(out, OP_LESS, out->bit, zero, count), ASSUME_MODEL);
+}
+
+static bool emit_command_line(const struct call *call)
+{
+    struct unit *unit = call->out->unit;
+    struct span parameters = unit_function(unit, call->preparation->main)->parameters;
+    struct variable first = *unit_variable(unit, unit_list_item(unit, parameters, 0));
+    variable_id count = emit_havoc(call->out, first.type, ORIGIN_INPUT, first.name);
+    assume_positive(call->out, count);
+    return library_call_helper(call, "run_main", &count, 1, 0);
 }
 
 function_id build_start_harness(struct preparation *preparation, function_id function)
@@ -110,18 +123,15 @@ function_id build_start_harness(struct preparation *preparation, function_id fun
     emit_foreign_initial_values(preparation, &out);
     emit_attributed_calls(&call, FUNCTION_CONSTRUCTOR);
 
-    struct span parameters = unit_function(out.unit, function)->parameters;
-    g_autofree variable_id *arguments = any_arguments(&out, parameters, ORIGIN_INPUT);
     bool is_main = function == preparation->main;
-    if (is_main && parameters.count)
-        assume_positive(&out, arguments[0]);
-    if (is_main && reads_argument_vector(out.unit, function) &&
-        library_call_helper(&call, "run_main", arguments, 1, 0)) {
-        emit_stop(&out, ENDING_DISCARD, 0);
-    } else {
+    if (!is_main || !is_parameter_read(out.unit, function, 1) || !emit_command_line(&call)) {
+        g_autofree variable_id *arguments = any_arguments(&out, function, ORIGIN_INPUT);
+        if (is_main && arguments[0])
+            assume_positive(&out, arguments[0]);
         emit_entry_call(&out, function, arguments);
         emit_exit(preparation, &out, &site);
     }
+    emit_stop(&out, ENDING_DISCARD, 0);
     return out.function;
 }
 
@@ -140,7 +150,7 @@ function_id build_call_harness(struct preparation *preparation, function_id func
         if (!is_constant(out.unit, *item))
             emit_any_variable(&out, *item);
     g_autofree variable_id *arguments =
-        any_arguments(&out, unit_function(out.unit, function)->parameters, ORIGIN_OUTSIDE);
+        any_arguments(&out, function, ORIGIN_OUTSIDE);
     emit_stop(&out, ENDING_PAUSE, emit_entry_call(&out, function, arguments));
     return out.function;
 }

@@ -139,9 +139,13 @@ static void lower_result(const struct call *call, uint32_t origin)
     call_yield_any(call, origin);
 }
 
-static void lower_keep(const struct call *call, uint32_t limits)
+static void lower_smaller(const struct call *call, G_GNUC_UNUSED uint32_t detail)
 {
-    emit_outside(call->out, call->site->name, limits, call->arguments, call->count);
+    variable_id first = call->arguments[0], second = call->arguments[1];
+    variable_id is_less = emit_value(call->out, OP_LESS, call->out->bit, first, second);
+    emit(call->out, (struct operation){.opcode = OP_SELECT,
+                                       .result = call->result,
+                                       .operands = {is_less, first, second}});
 }
 
 static void lower_main(const struct call *call, G_GNUC_UNUSED uint32_t detail)
@@ -178,7 +182,7 @@ static const struct primitive primitives[] = {
     {"__vouch_memory_is_bounded", lower_is_bounded, 0},
     {"__vouch_reads_errno", lower_reads_errno, 0},
     {"__vouch_result", lower_result, ORIGIN_INPUT},
-    {"__vouch_keep", lower_keep, OUTSIDE_NO_CALLBACK | OUTSIDE_NO_FREE | OUTSIDE_NO_WRITE},
+    {"__vouch_smaller", lower_smaller, 0},
     {"__vouch_main", lower_main, 0},
 };
 

@@ -331,8 +331,8 @@ static void test_streams(void)
         g_assert_cmpint(iso_fgetc(stream), ==, native.integer);
         native.integer = read(-1, theirs, size);
         g_assert_cmpint(posix_read(-1, ours, size), ==, -1);
-        native.integer = snprintf(theirs, size, "%d", size * 999);
-        g_assert_cmpint(print_to_buffer(ours, size, 1, 11), ==, native.integer);
+        native.integer = snprintf(theirs, size, "%d", size * 999) - 1;
+        g_assert_cmpint(print_to_buffer(ours, size, 1, 11), ==, native.integer + 1);
         g_assert_cmpuint(strlen(ours), ==, strlen(theirs));
         g_assert_cmpint(fclose(stream), ==, 0);
     }

@@ -40,6 +40,7 @@ static double round_towards(double value, enum direction direction)
 #define __vouch_same_object(first, second) true
 #define __vouch_allocation_fails() false
 #define __vouch_memory_is_bounded() true
+#define __vouch_smaller(first, second) ((first) < (second) ? (first) : (second))
 #define __vouch_reads_errno() true
 #define __vouch_check_read(source, size) ((void)(source), (void)(size))
 #define __vouch_check_write(target, size) (void)(size)

@@ -1,0 +1,26 @@
+// options: svcomp
+#include <assert.h>
+#include <pthread.h>
+
+static int turn;
+
+static void *work(void *cell)
+{
+    *(int *)cell = 1;
+    turn = 1;
+    assert(turn == 1); // unknown
+    return NULL;
+}
+
+int main(void)
+{
+    pthread_t thread;
+    int shared, private[1];
+    pthread_create(&thread, NULL, work, &shared);
+    turn = 0;
+    shared = 0;
+    private[0] = 0;
+    assert(private[0] == 0); // proved
+    assert(turn == 0);       // unknown
+    assert(shared == 0);     // unknown
+}
