@@ -112,6 +112,9 @@ function_id build_call_harness(struct preparation *preparation, function_id func
 /* exposure.c: fills in the program's three sets, and returns the hidden state. */
 GArray *find_exposure(struct preparation *preparation);
 
+/* aliases.c */
+void allow_for_aliases(struct preparation *preparation);
+
 /* rounding.c */
 void allow_for_rounding_modes(struct preparation *preparation);
 

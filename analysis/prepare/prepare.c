@@ -106,6 +106,7 @@ static void run_steps(struct preparation *preparation)
     for (function_id function = 1; function < source_functions; function++)
         lower_calls(preparation, function);
     build_start_harnesses(preparation);
+    allow_for_aliases(preparation);
     FOR_EACH_ID(function, unit->functions)
         select_checks(preparation, function);
     add_callback_entries(preparation);

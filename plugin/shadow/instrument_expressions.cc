@@ -400,6 +400,15 @@ static tree instrument_by_plan(tree expression, const order_plan &plan)
     return in_sequence(prefix, rest);
 }
 
+/* Such a barrier stays, or the gimplifier would fold `x & 0` without reading an unwritten x. */
+static bool reads_local(tree barrier)
+{
+    tree operand = marker_operand(barrier);
+    if (CONVERT_EXPR_P(operand))
+        operand = TREE_OPERAND(operand, 0);
+    return VAR_P(operand) && !is_global_var(operand) && !earlier_values.count(operand);
+}
+
 tree instrument_value(tree expression)
 {
     if (TYPE_P(expression))
@@ -412,7 +421,7 @@ tree instrument_value(tree expression)
     if (marker_kind_of(expression) == MARK_NEGATED)
         return restore_negation(expression);
     if (is_barrier(expression))
-        return instrument_value(marker_operand(expression));
+        return reads_local(expression) ? expression : instrument_value(marker_operand(expression));
     enclosing_expression around(expression);
     order_plan plan = plan_order(expression, visited);
     if (!plan.acting.empty())

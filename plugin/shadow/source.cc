@@ -122,6 +122,8 @@ static std::string squeeze_spaces(const std::string &text)
             squeezed += letter;
         else if (!squeezed.empty() && squeezed.back() != ' ')
             squeezed += ' ';
+    if (!squeezed.empty() && squeezed.back() == ' ')
+        squeezed.pop_back();
     return squeezed;
 }
 
@@ -151,7 +153,7 @@ static std::string without_parentheses(std::string text)
 {
     while (text.size() > 2 && text.front() == '(' && text.back() == ')' &&
            !open_brackets(text.substr(1, text.size() - 2)))
-        text = text.substr(1, text.size() - 2);
+        text = squeeze_spaces(text.substr(1, text.size() - 2));
     return text;
 }
 

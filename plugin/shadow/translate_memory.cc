@@ -303,7 +303,9 @@ static variable_id load(tree reference)
     place found = checked(reference, word(taken.bytes), 0);
     if (TREE_THIS_VOLATILE(reference))
         return arbitrary(type, ORIGIN_OUTSIDE, access_site(found, reference).subject);
-    if (may_be_uninitialised(found.base))
+    /* To write one part of a complex variable, the gimplifier reads the other. */
+    bool is_complex = found.base && TREE_CODE(TREE_TYPE(found.base)) == COMPLEX_TYPE;
+    if (may_be_uninitialised(found.base) && !is_complex)
         emit_check(CHECK_UNINITIALISED, access_site(found, reference),
                    test(OP_INITIALISED, found.address, word(taken.bytes)));
     if (found.is_reversed)
