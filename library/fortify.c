@@ -2,8 +2,6 @@
    the run goes on, so the size that the compiler worked out is not needed. */
 #include "library/shared.h"
 
-#define IGNORED __attribute__((unused))
-
 void *iso___memcpy_chk(void *target, const void *source, size_t size, IGNORED size_t room)
 {
     return iso_memcpy(target, source, size);

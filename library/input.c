@@ -16,21 +16,18 @@ int iso_getchar(void)
     return next_character();
 }
 
-int iso_getc(void *stream)
+int iso_getc(IGNORED void *stream)
 {
-    (void)stream;
     return next_character();
 }
 
-int iso_fgetc(void *stream)
+int iso_fgetc(IGNORED void *stream)
 {
-    (void)stream;
     return next_character();
 }
 
-char *iso_fgets(char *line, int size, void *stream)
+char *iso_fgets(char *line, int size, IGNORED void *stream)
 {
-    (void)stream;
     if (size <= 0)
         return NULL;
     __vouch_check_write(line, size);
@@ -46,9 +43,8 @@ char *iso_fgets(char *line, int size, void *stream)
 }
 
 /* A partial last item is written too. */
-size_t iso_fread(void *target, size_t size, size_t count, void *stream)
+size_t iso_fread(void *target, size_t size, size_t count, IGNORED void *stream)
 {
-    (void)stream;
     size_t total = size * count;
     if (!total)
         return 0;
@@ -62,9 +58,8 @@ size_t iso_fread(void *target, size_t size, size_t count, void *stream)
     return bytes / size;
 }
 
-long posix_read(int file, void *target, size_t size)
+long posix_read(IGNORED int file, void *target, size_t size)
 {
-    (void)file;
     __vouch_check_write(target, size);
     long bytes = __vouch_result_long();
     __vouch_assume((bytes == -1) | ((bytes >= 0) & ((size_t)bytes <= size)));

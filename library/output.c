@@ -16,15 +16,13 @@ int iso_putchar(int character)
     return (unsigned char)character | -(any_outcome() == END_OF_FILE);
 }
 
-int iso_putc(int character, void *stream)
+int iso_putc(int character, IGNORED void *stream)
 {
-    (void)stream;
     return iso_putchar(character);
 }
 
-int iso_fputc(int character, void *stream)
+int iso_fputc(int character, IGNORED void *stream)
 {
-    (void)stream;
     return iso_putchar(character);
 }
 
@@ -34,9 +32,8 @@ int iso_puts(const char *text)
     return any_outcome();
 }
 
-int iso_fputs(const char *text, void *stream)
+int iso_fputs(const char *text, IGNORED void *stream)
 {
-    (void)stream;
     string_length(text);
     return any_outcome();
 }
@@ -48,17 +45,15 @@ void iso_perror(const char *text)
     any_outcome();
 }
 
-size_t iso_fwrite(const void *source, size_t size, size_t count, void *stream)
+size_t iso_fwrite(const void *source, size_t size, size_t count, IGNORED void *stream)
 {
-    (void)stream;
     __vouch_check_read(source, size * count);
     MAY_SET_ERROR();
     return __vouch_smaller(__vouch_any_size(FROM_OUTSIDE), count);
 }
 
-long posix_write(int file, const void *source, size_t size)
+long posix_write(IGNORED int file, const void *source, size_t size)
 {
-    (void)file;
     __vouch_check_read(source, size);
     MAY_SET_ERROR();
     return (long)__vouch_smaller(__vouch_any_size(FROM_OUTSIDE), size + 1) - 1;
@@ -85,6 +80,39 @@ DEFINE_ON_HANDLE(iso_ferror, void *)
 DEFINE_ON_HANDLE(posix_fileno, void *)
 DEFINE_ON_HANDLE(posix_close, int)
 DEFINE_ON_HANDLE(posix_isatty, int)
+DEFINE_ON_HANDLE(posix_usleep, unsigned)
+
+static long any_offset(void)
+{
+    MAY_SET_ERROR();
+    return __vouch_any_long(FROM_OUTSIDE);
+}
+
+int iso_fseek(IGNORED void *stream, IGNORED long offset, IGNORED int origin)
+{
+    return any_outcome();
+}
+
+long iso_ftell(IGNORED void *stream)
+{
+    return any_offset();
+}
+
+long posix_lseek(IGNORED int file, IGNORED long offset, IGNORED int origin)
+{
+    return any_offset();
+}
+
+int iso_ungetc(int character, IGNORED void *stream)
+{
+    return iso_putchar(character);
+}
+
+int iso_remove(const char *path)
+{
+    string_length(path);
+    return any_outcome();
+}
 
 /* The sprintf family, given bounds on the length of the text: see analysis/prepare/formats.c. */
 static size_t length_between(size_t least, size_t most)

@@ -70,14 +70,20 @@ long posix_random(void)
     return iso_rand();
 }
 
-void iso_srand(unsigned seed)
+void iso_srand(IGNORED unsigned seed)
 {
-    (void)seed;
 }
 
-void posix_srandom(unsigned seed)
+void posix_srandom(IGNORED unsigned seed)
 {
-    (void)seed;
+}
+
+long iso_time(long *copy)
+{
+    long seconds = __vouch_any_long(FROM_OUTSIDE);
+    if (copy)
+        *copy = seconds;
+    return seconds;
 }
 
 long iso_clock(void)

@@ -14,6 +14,8 @@ enum {
 /* errno. It is exported, so that functions without a body may write it. */
 extern int error_number;
 
+#define IGNORED __attribute__((unused))
+
 #define IS_BETWEEN(value, low, high) ((unsigned)(value) - (low) <= (unsigned)((high) - (low)))
 #define IS_SPACE(value) (((value) == ' ') | IS_BETWEEN(value, '\t', '\r'))
 #define TO_LOWER(value) (IS_BETWEEN(value, 'A', 'Z') ? (value) + ('a' - 'A') : (value))

@@ -115,9 +115,8 @@ char *iso_strncat(char *target, const char *source, size_t limit)
     return target;
 }
 
-char *iso_strerror(int number)
+char *iso_strerror(IGNORED int number)
 {
-    (void)number;
     char *text = __vouch_any_pointer(FROM_OUTSIDE);
     __vouch_assume(text);
     return text;

@@ -134,8 +134,13 @@ static bool is_candidate(const struct call *call, function_id function)
 {
     const struct unit *unit = call->out->unit;
     const struct function *callee = unit_function(unit, function);
-    if (!callee->entry)
-        return call->site->depth < DEEPEST_INDIRECT_MODEL;
+    if (!callee->entry) {
+        struct call direct = *call;
+        direct.callee = function;
+        function_id model = library_model_for(&direct);
+        return call->site->depth < DEEPEST_INDIRECT_MODEL &&
+               (!model || library_model_fits(&direct, model));
+    }
     uint32_t fixed = fixed_count(callee);
     if (fixed > call->count || !call->preparation->is_open)
         return fixed <= call->count;

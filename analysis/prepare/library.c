@@ -1,9 +1,6 @@
 #include "analysis/prepare/library.h"
 
-#include <string.h>
-
 #include "analysis/cfa/flow.h"
-#include "analysis/prepare/standard.h"
 
 /* Each array maps the library's records to the unit's. Locals, sites and locations are overwritten
    by every copy; the rest are imported once. */
@@ -264,60 +261,15 @@ bool library_call_helper(const struct call *call, const char *name, const variab
     return true;
 }
 
-/* GCC needs these four even of a freestanding environment. */
-bool library_is_standard(const struct call *call)
+const struct unit *library_models(const struct library *library)
 {
-    return call->preparation->library &&
-           (call->out->unit->header.flags & UNIT_HOSTED ||
-            is_among(call_name(call), " memcpy memmove memset memcmp "));
-}
-
-static bool fits(const struct call *call, const struct function *model)
-{
-    const struct unit *models = call->preparation->library->models, *unit = call->out->unit;
-    uint32_t flags = unit_function(unit, call->callee)->flags;
-    if (call->count != model->parameters.count || (flags ^ model->flags) & FUNCTION_RETURNS_OBJECT)
-        return false;
-    for (uint32_t index = 0; index < call->count; index++) {
-        variable_id parameter = unit_list_item(models, model->parameters, index);
-        if ((unit_type_of(models, parameter)->kind == TYPE_FLOAT) !=
-            (unit_type_of(unit, call->arguments[index])->kind == TYPE_FLOAT))
-            return false;
-    }
-    return true;
-}
-
-static function_id find_model(const struct call *call, const char *prefix, const char *name)
-{
-    const struct unit *models = call->preparation->library->models;
-    g_autofree char *full_name = g_strconcat(prefix, name, NULL);
-    function_id model = unit_find_function(models, full_name);
-    return model && fits(call, unit_function(models, model)) ? model : 0;
-}
-
-/* ISO C leaves POSIX's names to programs, so those count only when a system header declares them.
- */
-static function_id model_for(const struct call *call)
-{
-    const char *name = call_name(call);
-    bool is_builtin = g_str_has_prefix(name, "__builtin_");
-    if (is_builtin)
-        name += strlen("__builtin_");
-    else if (!library_is_standard(call))
-        return 0;
-    function_id model = is_builtin ? find_model(call, "builtin_", name) : 0;
-    if (!model)
-        model = find_model(call, "iso_", name);
-    if (!model && (is_builtin || call->preparation->options->svcomp ||
-                   unit_function(call->out->unit, call->callee)->flags & FUNCTION_SYSTEM))
-        model = find_model(call, "posix_", name);
-    return model;
+    return library->models;
 }
 
 bool library_lower_call(const struct call *call)
 {
-    function_id model = call->preparation->library ? model_for(call) : 0;
-    if (!model)
+    function_id model = library_model_for(call);
+    if (!model || !library_model_fits(call, model))
         return false;
     call->preparation->reliances |= RELIES_ON_MODELS;
     struct call modelled = *call;

@@ -8,9 +8,14 @@
 /* NULL, which the other functions accept, when there are no models for the unit's target. */
 struct library *library_new(const struct unit *models, struct unit *unit);
 void library_free(struct library *library);
+const struct unit *library_models(const struct library *library);
 
 /* Whether the callee's name has its standard meaning in this unit. */
 bool library_is_standard(const struct call *call);
+
+/* The library's function of the callee's name, or none. */
+function_id library_model_for(const struct call *call);
+bool library_model_fits(const struct call *call, function_id function);
 
 /* False, with nothing emitted, unless the callee has a model that fits the call. */
 bool library_lower_call(const struct call *call);

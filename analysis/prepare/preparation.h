@@ -73,6 +73,8 @@ void call_yield_any(const struct call *call, enum origin origin);
 /* special.c, formats.c. These say whether the callee is one of theirs. */
 bool lower_special_call(const struct call *call);
 bool lower_formatted_call(const struct call *call);
+/* Whether a call of that name fails a selected check, whatever its body. */
+bool is_error_function(const struct options *options, const char *name);
 /* Runs the exit handlers and destructors, and ends the program. */
 void emit_exit(struct preparation *preparation, struct emitter *out, struct site *site);
 /* The text of a constant string, or NULL. The caller frees it. */

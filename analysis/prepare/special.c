@@ -136,8 +136,10 @@ static const struct {
     {"__builtin_alloca", lower_alloca, false},
 };
 
-static bool is_error_function(const struct options *options, const char *name)
+bool is_error_function(const struct options *options, const char *name)
 {
+    if (!(options->properties & PROPERTY_UNREACH_CALL))
+        return false;
     if (options->error_function)
         return !strcmp(name, options->error_function);
     return !strcmp(name, "reach_error") || !strcmp(name, "__VERIFIER_error");
@@ -147,8 +149,7 @@ bool lower_special_call(const struct call *call)
 {
     const struct unit *unit = call->out->unit;
     const char *name = call_name(call);
-    if (is_selected(call, PROPERTY_UNREACH_CALL) &&
-        is_error_function(call->preparation->options, name)) {
+    if (is_error_function(call->preparation->options, name)) {
         fail(call, CHECK_UNREACH_CALL);
         return true;
     }

@@ -278,6 +278,9 @@ static void compare_estimates(double x, double y)
 {
     ALLOWS(sin, x);
     ALLOWS(cos, x);
+    ALLOWS(tan, x);
+    ALLOWS(asin, x);
+    ALLOWS(acos, x);
     ALLOWS(tanh, x);
     ALLOWS(atan, x);
     ALLOWS(exp, x);
