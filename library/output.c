@@ -2,6 +2,11 @@
    environment. */
 #include "library/shared.h"
 
+void may_set_error(void)
+{
+    MAY_SET_ERROR();
+}
+
 /* What a call returns; any call may set errno. */
 static int any_outcome(void)
 {

@@ -35,8 +35,8 @@ static const struct family_member members[] = {
 struct conversion {
     char letter;
     int width, precision;
-    uint32_t bytes;    /* of an integer with its length modifier */
-    bool is_long;      /* it has the modifier l */
+    uint32_t bytes; /* of an integer with its length modifier */
+    const char *modifier;
     uint32_t argument; /* the index of its value; 0 for none */
 };
 
@@ -75,7 +75,19 @@ static void read_modifier(const struct unit *unit, const char **at, struct conve
         index++;
     *at += strlen(modifiers[index].text);
     conversion->bytes = modifiers[index].bits / 8;
-    conversion->is_long = !strcmp(modifiers[index].text, "l");
+    conversion->modifier = modifiers[index].text;
+}
+
+/* `others` are the letters that take no modifier. */
+static bool is_understood(const struct conversion *conversion, const char *others)
+{
+    char letter = conversion->letter;
+    bool is_plain = !*conversion->modifier;
+    if (!letter)
+        return false;
+    if (strchr("fFeEgGaA", letter))
+        return is_plain || !strcmp(conversion->modifier, "l");
+    return strchr("diuoxX", letter) || (is_plain && strchr(others, letter));
 }
 
 static bool read_printed(const struct unit *unit, const char **at, uint32_t *next,
@@ -93,7 +105,7 @@ static bool read_printed(const struct unit *unit, const char **at, uint32_t *nex
     conversion->letter = **at;
     *next += (conversion->width == FROM_ARGUMENT) + (conversion->precision == FROM_ARGUMENT);
     conversion->argument = (*next)++;
-    return **at && strchr(conversion->is_long ? "diuoxXfFeEgGaA" : "diuoxXfFeEgGaAcsp", **at);
+    return is_understood(conversion, "csp");
 }
 
 static bool read_scanned(const struct unit *unit, const char **at, uint32_t *next,
@@ -105,8 +117,7 @@ static bool read_scanned(const struct unit *unit, const char **at, uint32_t *nex
     read_modifier(unit, at, conversion);
     conversion->letter = **at;
     conversion->argument = is_skipped ? 0 : (*next)++;
-    if (!**at || conversion->width == FROM_ARGUMENT ||
-        !strchr(conversion->is_long ? "diuoxXfFeEgGaA" : "diuoxXfFeEgGaAcs[", **at))
+    if (conversion->width == FROM_ARGUMENT || !is_understood(conversion, "cs["))
         return false;
     if (**at == '[') {
         *at += (*at)[1] == '^' ? 2 : 1;
@@ -239,7 +250,7 @@ static void emit_scanned(const struct call *call, const struct conversion *conve
     if (is_string || conversion->letter == 'c')
         size = conversion->width > 0 ? (uint64_t)conversion->width : is_string ? G_MAXINT32 - 1 : 1;
     else if (strchr("fFeEgGaA", conversion->letter))
-        size = conversion->is_long ? 8 : 4;
+        size = *conversion->modifier ? 8 : 4;
     variable_id arguments[] = {call->arguments[conversion->argument], emitter_size(call->out, size),
                                emitter_truth(call->out, is_input)};
     library_call_helper(call, is_string ? "scan_string" : "scan_value", arguments, 3, 0);
@@ -291,6 +302,8 @@ bool lower_formatted_call(const struct call *call)
     if (!text || !read_format(call, member, text, &format))
         return false;
     call->preparation->reliances |= RELIES_ON_MODELS;
+    if (unit_find_function(call->out->unit, "__errno_location"))
+        library_call_helper(call, "may_set_error", NULL, 0, 0);
     (member->scans ? lower_scan : lower_print)(call, member, &format);
     return true;
 }

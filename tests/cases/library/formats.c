@@ -1,3 +1,5 @@
+#include <assert.h>
+#include <errno.h>
 #include <stdio.h>
 
 void print_number(int number)
@@ -42,4 +44,11 @@ int count_printed(void)
     int count = 1;
     printf("%n", &count);
     return 1 / count; // unproved
+}
+
+void print_may_fail(void)
+{
+    errno = 0;
+    printf("done\n");
+    assert(errno == 0); // unproved
 }
