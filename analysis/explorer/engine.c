@@ -4,6 +4,7 @@
 
 enum {
     TURN = 20000,
+    FAVOUR = 4,
     HEAD_START = 30000,         /* of the exact search, which ends at once on many programs */
     GRACE = 100000,             /* of an abstract search, after its first doubt */
     ALLOWANCE = 6000000,        /* for one abstract search */
@@ -77,12 +78,21 @@ static void advance_abstract(struct explorer *explorer)
         start_abstract_search(explorer);
 }
 
+/* Once small structures have shown no failure, an abstraction without doubts is the better bet. */
+static bool is_exact_turn(const struct explorer *explorer)
+{
+    if (!explorer->exact || !explorer->abstract)
+        return explorer->exact;
+    bool is_promising = explorer->chart->has_heap && explorer->exact_work > HEAD_START &&
+                        !search_has_doubts(explorer->abstract);
+    return explorer->exact_work * (is_promising ? FAVOUR : 1) <= explorer->abstract_work;
+}
+
 static bool advance(void *state)
 {
     struct explorer *explorer = state;
     while (budget_left(&explorer->task->budget) && explorer->task->open_count) {
-        if (explorer->exact &&
-            (!explorer->abstract || explorer->exact_work <= explorer->abstract_work))
+        if (is_exact_turn(explorer))
             advance_exact(explorer);
         else if (explorer->abstract)
             advance_abstract(explorer);

@@ -171,6 +171,14 @@ struct sort grammar_root(const struct grammars *grammars, grammar_id grammar)
     return g_array_index(grammar_rules(grammars, grammar), struct rule, 0).sort;
 }
 
+bool grammar_shares(const struct grammars *grammars, grammar_id grammar)
+{
+    FOR_EACH(const struct rule, rule, grammar_rules(grammars, grammar))
+        if (rule->body->shares)
+            return true;
+    return false;
+}
+
 const struct field *grammar_spine(const struct body *body)
 {
     for (const struct field *field = body->fields; field < body->fields + body->count; field++)

@@ -4,10 +4,11 @@
    data, or pointers to structures of other sorts, which that block alone owns. A summary stands for
    every finite structure that its grammar derives from its root sort.
 
-   Two kinds of pointer leave a structure. Its first block may point back at its parent. And an open
-   structure has exactly one exit, at the end of its spine: the chain of open structures within it.
-   A ring is an open structure whose exit is its owner. Where something points to the last block of
-   a spine, each block of that spine but the first points back at the one before it.
+   Three kinds of pointer leave a structure. Its first block may point back at its parent. Any of
+   its blocks may point to its one shared region. And an open structure has exactly one exit, at the
+   end of its spine: the chain of open structures within it. A ring is an open structure whose exit
+   is its owner, or something else that its owner points to. Where something points to the last
+   block of a spine, each block of that spine but the first points back at the one before it.
 
    Sorts are named after the field that holds them, so the sorts of a program are few, and joining
    two grammars is uniting their rules. Giving two sorts one name only adds structures, so any
@@ -19,7 +20,7 @@
 
 enum sort_flag {
     SORT_OPEN = 1 << 0,
-    SORT_IN_RING = 1 << 1, /* open, with the owner of the innermost ring as its exit */
+    SORT_IN_RING = 1 << 1, /* open, with the exit of the innermost ring */
     SORT_HAS_PARENT = 1 << 2,
 };
 
@@ -35,18 +36,23 @@ enum field_kind {
     /* The others are pointers, and `value.term` is their constant offset. */
     FIELD_SELF,
     FIELD_PARENT,
+    FIELD_SHARED,
+    FIELD_ALIAS, /* into the same region as its anchor */
     FIELD_CHILD,
-    FIELD_RING,     /* `detail` is the offset that its exit points to, as a term */
-    FIELD_RING_END, /* to the last block of a ring; `detail` is the index of that ring's field */
+    FIELD_RING,     /* whose exit goes where its anchor points, or without one to this block */
+    FIELD_RING_END, /* to the last block of the ring that is its anchor */
     FIELD_EXIT      /* the offset is kept by whoever binds the exit */
 };
 
 struct field {
     struct sort sort;
     struct scalar value;
-    uint32_t offset, detail;
-    term_id written; /* none when it could be either */
-    uint16_t size, kind;
+    uint32_t offset;
+    term_id exit_offset; /* of a ring */
+    term_id written;     /* none when it could be either */
+    uint8_t size, kind;
+    uint8_t anchor;    /* 1 plus the index of another field, or 0 */
+    bool shares_owner; /* the shared region of the child or ring is this block */
 };
 
 /* One block. Equal bodies are one record. */
@@ -57,6 +63,7 @@ struct body {
     term_id size;    /* none for any size */
     term_id written; /* none when that differs from byte to byte */
     uint32_t backdrop;
+    uint32_t shares; /* whether it has a FIELD_SHARED */
     uint32_t count;
     struct field fields[];
 };
@@ -96,6 +103,9 @@ grammar_id grammar_append(struct grammars *grammars, grammar_id first, grammar_i
 /* The structures whose last block was held by a field like `link`, without that block. None when
    there are no such structures. */
 grammar_id grammar_shorten(struct grammars *grammars, grammar_id grammar, const struct field *link);
+
+/* Whether some rule has a FIELD_SHARED. */
+bool grammar_shares(const struct grammars *grammars, grammar_id grammar);
 
 /* The field that is the exit or that continues the spine, in a body of an open sort. */
 const struct field *grammar_spine(const struct body *body);

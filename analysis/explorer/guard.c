@@ -7,7 +7,7 @@ enum {
     QUERY_GRACE = 200000,
     QUERY_LIMIT = 3000000,
     ABSTRACT_QUERY_LIMIT = 40000,
-MOST_GUESSES = 24,
+    MOST_GUESSES = 24,
     MOST_ANSWERS = 1 << 16,
     MOST_ABSTRACT_CASES = 256
 };
@@ -22,7 +22,7 @@ struct oracle {
     struct term_map hints; /* by variable: its constant in the latest solution */
     GArray *query, *nodes, *values;
     uint64_t work; /* of all queries so far */
-uint32_t cases;
+    uint32_t cases;
 };
 
 struct oracle *oracle_new(struct task *task)
@@ -205,11 +205,11 @@ static enum answer ask_solver(struct search *search, const GArray *conjuncts)
     struct oracle *oracle = search->oracle;
     oracle->budget.spent = 0;
     uint64_t extra = MIN(budget_left(&search->task->budget), MIN(oracle->work, QUERY_LIMIT));
-oracle->budget.limit = search->precision ? ABSTRACT_QUERY_LIMIT : QUERY_GRACE + extra;
+    oracle->budget.limit = search->precision ? ABSTRACT_QUERY_LIMIT : QUERY_GRACE + extra;
     enum answer answer =
         solver_check(oracle->solver, (const term_id *)(void *)conjuncts->data, conjuncts->len);
     budget_spend(&search->task->budget, oracle->budget.spent);
-oracle->work += oracle->budget.spent;
+    oracle->work += oracle->budget.spent;
     return answer;
 }
 

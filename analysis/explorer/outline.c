@@ -62,6 +62,7 @@ static void add_region(struct outliner *outliner, const struct region *region)
     add_slot(outliner, &region->address, other);
     if (region->kind >= REGION_SUMMARY) {
         outline_add(outline, outliner->number[region->parent]);
+        outline_add(outline, outliner->number[region->shared]);
         add_scalar(outliner, &region->exit, other);
     }
     if (region->kind != REGION_LIVE)

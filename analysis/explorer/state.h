@@ -63,7 +63,7 @@ struct region {
     struct cell *cells; /* sorted and disjoint */
 
     grammar_id grammar;
-    region_id parent, last;
+    region_id parent, last, shared;
     struct scalar exit;
 };
 

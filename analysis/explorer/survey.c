@@ -120,13 +120,18 @@ static void drop_lost_regions(struct search *search, struct survey *survey)
     for (region_id id = first; id < state->regions->len; id++)
         if (!survey->is_met[id])
             visit_sites(search, state, id, lose_block);
-    /* A number may yet turn back into a pointer to a region that has an address. */
+    /* A number may yet turn back into a pointer to a region that has an address, and a summary may
+or may not point to its shared region. Neither prevents a leak, but both keep the region. */
     for (region_id id = first; id < state->regions->len; id++) {
         const struct region *region = state_region(state, id);
         if (region && region->address && region->kind == REGION_LIVE)
             meet(survey, id);
     }
     follow_pointers(search, survey);
+    for (guint next = 0; next < survey->order->len; next++) {
+        meet(survey, state_region(state, g_array_index(survey->order, region_id, next))->shared);
+        follow_pointers(search, survey);
+    }
     for (region_id id = first; id < state->regions->len; id++) {
         const struct region *region = state_region(state, id);
         if (region && !survey->is_met[id])

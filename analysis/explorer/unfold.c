@@ -22,6 +22,8 @@ static void redirect(struct state *state, region_id from, region_id to)
             }
         if (region->parent == from)
             state_change(state, id)->parent = to;
+        if (state_region(state, id)->shared == from)
+            state_change(state, id)->shared = to;
         if (state_region(state, id)->exit.region == from)
             state_change(state, id)->exit.region = to;
     }
@@ -41,8 +43,10 @@ static region_id add_part(struct search *search, struct state *state, region_id 
     struct region part = {.kind = REGION_SUMMARY,
                           .grammar = grammar_part(search->grammars, summary->grammar, field),
                           .parent = field->sort.flags & SORT_HAS_PARENT ? owner : NO_REGION};
+    if ((field->shares_owner || summary->shared) && grammar_shares(search->grammars, part.grammar))
+        part.shared = field->shares_owner ? owner : summary->shared;
     if (field->kind == FIELD_RING) {
-        part.exit = (struct scalar){field->detail, owner};
+        part.exit = (struct scalar){field->exit_offset, owner};
     } else if (field->sort.flags & SORT_OPEN) {
         part.exit = summary->exit;
         part.last = summary->last;
@@ -63,11 +67,21 @@ static struct scalar field_value(struct search *search, struct state *state, reg
         value.term = term_variable(search->terms, 8U * field->size, true);
     if (field->kind == FIELD_SELF)
         value.region = owner;
+    if (field->kind == FIELD_SHARED)
+        value.region = summary->shared;
     if (field->kind == FIELD_PARENT)
         value.region = summary->parent;
     if (field->kind == FIELD_CHILD || field->kind == FIELD_RING)
         value.region = add_part(search, state, owner, summary, field);
     return value;
+}
+
+static void tie(struct state *state, enum field_kind kind, struct scalar *value, region_id anchor)
+{
+    if (kind == FIELD_RING)
+        state_change(state, value->region)->exit.region = anchor;
+    else
+        value->region = kind == FIELD_RING_END ? add_last(state, anchor) : anchor;
 }
 
 /* Makes the region a block like `body`, with the surroundings that `summary` has. */
@@ -90,9 +104,9 @@ static void build_block(struct search *search, struct state *state, region_id id
         cells[index].value = field_value(search, state, id, summary, field);
     }
     for (uint32_t index = 0; index < body->count; index++)
-        if (body->fields[index].kind == FIELD_RING_END)
-            cells[index].value.region =
-                add_last(state, cells[body->fields[index].detail].value.region);
+        if (body->fields[index].anchor)
+            tie(state, body->fields[index].kind, &cells[index].value,
+                cells[body->fields[index].anchor - 1].value.region);
     search->ticks += 20 + 8 * (uint64_t)body->count;
 }
 
@@ -154,6 +168,10 @@ void summary_unfold(struct search *search, struct state *state, region_id id)
         else if (is_last && rule->sort.flags & SORT_OPEN && !holds_exit(rule->body))
             add_last_cases(search, grammar, grammar_spine(rule->body), cases);
     }
+    /* A rule that needs a shared region where there is none came with some other structure. */
+    for (guint index = cases->len; index-- && !state_region(state, summary)->shared;)
+        if (g_array_index(cases, struct unfolding, index).body->shares)
+            g_array_remove_index(cases, index);
     state->is_over |= !cases->len;
     for (guint index = cases->len; index--;)
         unfold(search, index ? search_fork(search, state) : state, summary,

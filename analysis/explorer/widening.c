@@ -25,8 +25,9 @@ struct twins {
 };
 
 struct widening {
-    GHashTable *states;    /* by shape */
-    GHashTable *constants; /* by identity: a GArray of term_id */
+    GHashTable *states;        /* by shape */
+    GHashTable *constants;     /* by identity: a GArray of term_id */
+    GHashTable *shared_fields; /* a set of identities */
     GSequence *queue;
     GArray *twins;
     uint64_t turns;
@@ -46,6 +47,7 @@ struct widening *widening_new(void)
     struct widening *widening = g_new0(struct widening, 1);
     widening->states = outline_table_new(free_abstract_state);
     widening->constants = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    widening->shared_fields = g_hash_table_new(NULL, NULL);
     widening->queue = g_sequence_new(NULL);
     widening->twins = g_array_new(FALSE, FALSE, sizeof(struct twins));
     return widening;
@@ -56,6 +58,7 @@ void widening_free(struct widening *widening)
     g_sequence_free(widening->queue);
     g_hash_table_unref(widening->states);
     g_hash_table_unref(widening->constants);
+    g_hash_table_unref(widening->shared_fields);
     g_array_unref(widening->twins);
     g_free(widening);
 }
@@ -78,6 +81,16 @@ bool widening_keeps(struct search *search, uint64_t identity, term_id term)
             return true;
     term_array_add(seen, term);
     return seen->len <= search->precision->constants;
+}
+
+void widening_add_shared_field(struct search *search, uint64_t identity)
+{
+    g_hash_table_add(search->widening->shared_fields, GSIZE_TO_POINTER(identity));
+}
+
+bool widening_is_shared_field(const struct search *search, uint64_t identity)
+{
+    return g_hash_table_contains(search->widening->shared_fields, GSIZE_TO_POINTER(identity));
 }
 
 static bool are_alike(const struct object *first, const struct object *second)

@@ -17,6 +17,10 @@ struct state *widening_next(struct search *search);
 /* Whether the term is a constant, and one of only a few that its variable or field has held. */
 bool widening_keeps(struct search *search, uint64_t identity, term_id term);
 
+/* The fields in which many blocks point to one region, such as the head of their list. */
+void widening_add_shared_field(struct search *search, uint64_t identity);
+bool widening_is_shared_field(const struct search *search, uint64_t identity);
+
 /* Blocks of one type are given one site, so a doubt about that site is about the others too. */
 void widening_share_doubts(struct search *search);
 
