@@ -22,6 +22,7 @@ struct block_exit {
 struct passage {
     uint32_t transition;
     term_id guard;
+    GArray *events; /* of struct input_event */
 };
 
 /* All terms speak of the variables live at `node` and of `inputs`. */
@@ -32,6 +33,7 @@ struct block {
     GArray *exits;        /* of struct block_exit, at most one for a target */
     GArray *applications; /* of struct application */
     GArray *passages;     /* of struct passage, in the order of execution */
+    term_id liberty;      /* some transition that it takes has a liberty that holds */
 };
 
 struct blocks {

@@ -56,6 +56,7 @@ struct input_event {
     } kind;
     location_id location;
     term_id input;
+    term_id count; /* of the bytes, for INPUT_BYTES */
     uint64_t offset;
 };
 
@@ -75,6 +76,9 @@ struct transition {
     GArray
         *assignments; /* of struct assignment, simultaneous; only to variables live at `target` */
     GArray *events;   /* of struct input_event, in order */
+    /* When it holds, the step does what no scenario can repeat: it skips a call, lets outside code
+       write, or touches invalid memory. A search for counterexamples does well to avoid that. */
+    term_id liberty;
     struct application call; /* `actuals` is NULL unless this skips a call */
 };
 
@@ -83,7 +87,7 @@ struct node {
     uint32_t context;
     bool is_cut_point; /* the start, each OP_LOOP in a cycle, shared exits, and enough to cut every
                           cycle */
-    bool is_shared_exit;
+    bool is_shared_entry, is_shared_exit;
     GArray *outgoing, *incoming; /* of uint32_t: transitions */
     GArray *live; /* of term_id, ascending: the state variables that can still matter to a check */
 };
@@ -95,6 +99,7 @@ struct model {
     GArray *nodes;                  /* of struct node */
     GArray *transitions;            /* of struct transition */
     struct term_map variable_index; /* a state variable's position in `variables`, plus 1 */
+    bool has_shared_calls;
 };
 
 /* NULL when the budget does not suffice. Recursive calls are inlined `recursion_depth` deep. */
