@@ -1,6 +1,7 @@
 #include "analysis/engine/task.h"
 
 #include "analysis/engine/ledger.h"
+#include "analysis/engine/pool.h"
 
 enum {
     STEPS_PER_WORK = 16,
@@ -28,14 +29,54 @@ struct task *task_new(const struct program *program, const struct options *optio
 
 void task_free(struct task *task)
 {
+    g_clear_pointer(&task->pool, pool_free);
+    blocks_free(task->blocks);
+    model_free(task->model);
+    model_free(task->whole_model);
     terms_free(task->terms);
     g_free(task->open);
     g_free(task);
 }
 
+/* What has no condition left was settled while the model was simplified. */
+static void prove_absent_checks(struct task *task)
+{
+    g_autofree bool *is_present = g_new0(bool, task->program->unit->checks->len);
+    FOR_EACH(struct transition, transition, task->whole_model->transitions)
+        FOR_EACH(struct condition, condition, transition->conditions)
+            is_present[condition->check] = true;
+    FOR_EACH_ID(check, task->program->unit->checks)
+        if (!is_present[check])
+            task_prove(task, check, "constant propagation");
+}
+
+static bool provide_model(struct task *task)
+{
+    if (task->model || task->is_too_large)
+        return task->model;
+    task->whole_model = model_build(task->program, task->harness, task->terms, 0, &task->budget);
+    task->is_too_large = !task->whole_model;
+    if (task->is_too_large)
+        return false;
+    prove_absent_checks(task);
+    task->model = model_slice(task->whole_model, task->open);
+    return true;
+}
+
+static bool provide_blocks(struct task *task)
+{
+    if (task->blocks || !provide_model(task))
+        return task->blocks;
+    task->blocks = blocks_build(task->model, &task->budget);
+    if (task->blocks)
+        task->pool = pool_new(task);
+    return task->blocks;
+}
+
 bool task_provide(struct task *task, enum engine_needs needs)
 {
-    return task && needs == NEEDS_PROGRAM;
+    return needs == NEEDS_PROGRAM ||
+           (needs == NEEDS_MODEL ? provide_model(task) : provide_blocks(task));
 }
 
 void task_close(struct task *task, check_id check)

@@ -26,6 +26,8 @@ struct task {
     struct model *model;
     struct blocks *blocks;
     struct pool *pool;
+    struct model *whole_model; /* before slicing */
+    bool is_too_large;         /* for a model, within the budget */
     struct ledger *ledger;
 };
 

@@ -18,6 +18,12 @@ void unrolling_enter(struct unrolling *unrolling, uint32_t block, term_id reache
 /* One of that block's terms, as it is in the latest execution. */
 term_id unrolling_instantiate(struct unrolling *unrolling, term_id term);
 
+/* The values that the latest execution gives the variables at one of its exits: a new array. */
+term_id *unrolling_exit_values(struct unrolling *unrolling, const struct block_exit *exit);
+
+/* Whether some execution takes a liberty: see struct transition. */
+term_id unrolling_liberty(const struct unrolling *unrolling);
+
 /* The inputs of the run that the solver's model describes, which begins with the first block. */
 struct scenario *unrolling_scenario(struct unrolling *unrolling, struct solver *solver,
                                     function_id harness);

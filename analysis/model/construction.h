@@ -24,10 +24,12 @@ term_id assignments_find(const GArray *assignments, term_id variable);
 /* Drops the transitions whose `conditions` are NULL, and lists each node's own. */
 void model_link(struct model *model);
 struct order *model_order(const struct model *model);
+/* The order when every cut point is entered from the start alone. */
+struct order *model_order_between_cuts(const struct model *model);
 
 /* Finds what is live where, and drops the assignments to all else. What a shared exit lists as live
-   stays so. */
-void model_find_live(struct model *model, struct budget *budget);
+   stays so. `spares_named` keeps those to the user's variables, which propagation must see. */
+void model_find_live(struct model *model, bool spares_named, struct budget *budget);
 
 /* Replaces variables that are known to be constants or copies, and drops what cannot run. */
 void model_propagate(struct model *model, struct budget *budget);

@@ -93,17 +93,24 @@ static void list_live(struct tracer *tracer)
     }
 }
 
-static void drop_dead_assignments(const struct model *model, struct transition *transition)
+static bool is_named(const struct model *model, term_id term)
+{
+    return unit_variable(model->program->unit, model_variable(model, term)->variable)->name;
+}
+
+static void drop_dead_assignments(const struct model *model, struct transition *transition,
+                                  bool spares_named)
 {
     const struct node *target = model_node(model, transition->target);
     guint kept = 0;
     FOR_EACH(struct assignment, assignment, transition->assignments)
-        if (node_live_position(target, assignment->variable) >= 0)
+        if (node_live_position(target, assignment->variable) >= 0 ||
+(spares_named && is_named(model, assignment->variable)))
             g_array_index(transition->assignments, struct assignment, kept++) = *assignment;
     g_array_set_size(transition->assignments, kept);
 }
 
-void model_find_live(struct model *model, struct budget *budget)
+void model_find_live(struct model *model, bool spares_named, struct budget *budget)
 {
     g_autofree GArray **uses = g_new0(GArray *, model->variables->len);
     g_autofree uint64_t **seen = g_new0(uint64_t *, model->variables->len);
@@ -120,7 +127,7 @@ void model_find_live(struct model *model, struct budget *budget)
         trace(&tracer, g_array_index(pending, uint32_t, index));
     list_live(&tracer);
     FOR_EACH(struct transition, transition, model->transitions)
-        drop_dead_assignments(model, transition);
+        drop_dead_assignments(model, transition, spares_named);
     term_map_release(&tracer.visited);
     budget_spend(budget, tracer.steps / 6);
 }

@@ -132,8 +132,7 @@ struct order *model_order(const struct model *model)
     return order_new(model->nodes->len, edges);
 }
 
-/* Cuts the cycles that pass no cut point yet: those made of goto. */
-static void cut_remaining_cycles(struct model *model)
+struct order *model_order_between_cuts(const struct model *model)
 {
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct graph_edge));
     FOR_EACH(struct transition, transition, model->transitions) {
@@ -141,7 +140,13 @@ static void cut_remaining_cycles(struct model *model)
         struct graph_edge edge = {is_cut ? 0 : transition->source, transition->target};
         g_array_append_val(edges, edge);
     }
-    struct order *order = order_new(model->nodes->len, edges);
+    return order_new(model->nodes->len, edges);
+}
+
+/* Cuts the cycles that pass no cut point yet: those made of goto. */
+static void cut_remaining_cycles(struct model *model)
+{
+    struct order *order = model_order_between_cuts(model);
     for (uint32_t position = 0; position < order->count; position++)
         if (order->end[position])
             model_node(model, order->vertex[position])->is_cut_point = true;

@@ -97,9 +97,13 @@ static void follow_assignments(struct propagation *state, const struct transitio
                                term_id *after)
 {
     const struct node *target = model_node(state->model, transition->target);
-    g_autoptr(GArray) values = g_array_copy(transition->assignments);
-    FOR_EACH(struct assignment, assignment, values)
-        assignment->value = term_substitute(state->terms, assignment->value, &state->map);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(struct assignment));
+    FOR_EACH(struct assignment, assignment, transition->assignments) {
+        if (node_live_position(target, assignment->variable) < 0)
+            continue;
+        term_id value = term_substitute(state->terms, assignment->value, &state->map);
+        g_array_append_val(values, ((struct assignment){assignment->variable, value}));
+    }
     g_array_sort(values, by_value);
     term_map_clear(&state->holders);
     FOR_EACH(struct assignment, assignment, values) {

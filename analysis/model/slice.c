@@ -73,6 +73,6 @@ struct model *model_slice(const struct model *model, const bool *wanted)
         g_array_append_val(slice->transitions, copy);
     }
     model_link(slice);
-    model_find_live(slice, &(struct budget){0});
+    model_find_live(slice, false, &(struct budget){0});
     return slice;
 }

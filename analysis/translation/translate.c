@@ -283,9 +283,9 @@ static void simplify(struct model *model, struct budget *budget)
 {
     uint64_t steps = model->terms->steps;
     model_link(model);
-    model_find_live(model, budget);
+    model_find_live(model, true, budget);
     model_propagate(model, budget);
-    model_find_live(model, budget);
+    model_find_live(model, false, budget);
     model_mark_cut_points(model);
     model_compact_variables(model);
     budget_spend(budget, (model->terms->steps - steps) / TERM_STEPS_PER_WORK);
