@@ -1,8 +1,9 @@
 #include "analysis/engine/pool.h"
 
 enum {
-    /* One query may use this much, or half of what an offer starts with. */
-    LEAST_QUERY_WORK = 40000
+    /* One query may use this much, or its part of what an offer starts with. */
+    LEAST_QUERY_WORK = 40000,
+    QUERIES_PER_OFFER = 6
 };
 
 struct shelf {
@@ -32,12 +33,13 @@ static uint32_t exit_block(const struct pool *pool, const struct application *ap
 struct pool *pool_new(struct task *task)
 {
     struct pool *pool = g_new(struct pool, 1);
-    *pool = (struct pool){.task = task,
-                          .solver = solver_new(task->smt, task->terms, &task->budget),
-                          .shelves = g_new0(struct shelf, task->blocks->items->len),
-                          .count = task->blocks->items->len,
-                          .undischarged = g_new0(uint32_t, task->program->unit->checks->len),
-                          .known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    *pool =
+        (struct pool){.task = task,
+                      .solver = solver_new(task->smt, task->terms, &task->budget),
+                      .shelves = g_new0(struct shelf, task->blocks->items->len),
+                      .count = task->blocks->items->len,
+                      .undischarged = g_new0(uint32_t, task->program->unit->checks->len),
+                      .known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     for (uint32_t index = 0; index < pool->count; index++) {
         const GArray *obligations = blocks_at(task->blocks, index)->obligations;
         pool->shelves[index] = (struct shelf){.facts = term_array_new(),
@@ -126,7 +128,7 @@ static enum answer ask(struct pool *pool, uint32_t block, term_id guard, term_id
     uint64_t limit = task->budget.limit;
     task->budget.limit = MIN(limit, task->budget.spent + pool->query_work);
     enum answer answer = solver_check(pool->solver, &g_array_index(query, term_id, 0), query->len);
-        task->budget.limit = limit;
+    task->budget.limit = limit;
     return answer;
 }
 
@@ -179,7 +181,8 @@ static bool check_exit(struct pool *pool, uint32_t source, const struct block_ex
         term_array_add(goals, term_substitute(terms, *candidate, &pool->map));
     for (;;) {
         budget_spend(&pool->task->budget, goals->len);
-        enum answer answer = ask(pool, source, exit->guard, term_not(terms, conjunction(terms, goals)));
+        enum answer answer =
+            ask(pool, source, exit->guard, term_not(terms, conjunction(terms, goals)));
         if (answer == ANSWER_UNSATISFIABLE)
             return true;
         if (answer == ANSWER_UNKNOWN)
@@ -236,7 +239,8 @@ static bool is_well_formed(struct pool *pool, struct candidate candidate)
     const struct blocks *blocks = pool->task->blocks;
     g_autoptr(GArray) strangers = term_array_new();
     term_map_clear(&pool->map);
-    FOR_EACH(term_id, variable, model_node(blocks->model, blocks_at(blocks, candidate.block)->node)->live)
+    FOR_EACH(term_id, variable,
+             model_node(blocks->model, blocks_at(blocks, candidate.block)->node)->live)
         term_map_set(&pool->map, *variable, 1);
     term_collect_variables(pool->task->terms, candidate.fact, &pool->map, strangers);
     return candidate.block && candidate.fact != TERM_TRUE && !strangers->len;
@@ -253,7 +257,8 @@ static void propose(struct pool *pool, const GArray *candidates)
 
 static void conclude_offer(struct pool *pool, GArray *candidates, bool admits)
 {
-    g_autoptr(GHashTable) standing = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) standing =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (uint32_t block = 0; block < pool->count; block++) {
         struct shelf *shelf = &pool->shelves[block];
         FOR_EACH(term_id, fact, shelf->proposed)
@@ -274,7 +279,8 @@ static void conclude_offer(struct pool *pool, GArray *candidates, bool admits)
 
 static struct obligation obligation_at(const struct pool *pool, uint32_t block, guint index)
 {
-    return g_array_index(blocks_at(pool->task->blocks, block)->obligations, struct obligation, index);
+    return g_array_index(blocks_at(pool->task->blocks, block)->obligations, struct obligation,
+                         index);
 }
 
 /* Discharges those of the obligations, given by index, that cannot fail. */
@@ -314,7 +320,7 @@ static void prove_in_block(struct pool *pool, uint32_t block)
 bool pool_offer(struct pool *pool, GArray *candidates, const char *engine)
 {
     struct task *task = pool->task;
-    pool->query_work = MAX(LEAST_QUERY_WORK, budget_left(&task->budget) / 2);
+    pool->query_work = MAX(LEAST_QUERY_WORK, budget_left(&task->budget) / QUERIES_PER_OFFER);
     propose(pool, candidates);
     bool is_inductive = find_inductive_subset(pool);
     conclude_offer(pool, candidates, is_inductive);

@@ -20,7 +20,14 @@ static const struct slot {
     uint32_t choices; /* the values of the option `engine` under which it runs */
 } slots[] = {
     {&testing_engine, 1, WITH(ENGINE_AUTO)},
-    {&explorer_engine, 1, WITH(ENGINE_SYMEX)},
+    {&interval_engine, 8, WITH(ENGINE_INTERVALS)},
+    {&explorer_engine, 4, WITH(ENGINE_SYMEX)},
+    {&bmc_engine, 6, WITH(ENGINE_BMC)},
+    {&interval_fact_engine, 8, WITH(ENGINE_INTERVALS) | WITH(ENGINE_KIND)},
+    {&induction_engine, 4, WITH(ENGINE_KIND)},
+    {&lpi_engine, 4, WITH(ENGINE_LPI)},
+    {&guess_engine, 6, WITH(ENGINE_GUESS)},
+    {&predicate_engine, 4, WITH(ENGINE_PREDICATE)},
 };
 
 struct player {

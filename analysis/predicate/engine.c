@@ -53,8 +53,8 @@ static void *start(struct task *task)
         if (task->open[check])
             g_array_append_val(checks, check);
     engine->task = task;
-    engine->with_values = search_new(task, checks, true);
-    engine->plain = search_new(task, checks, false);
+    engine->with_values = abstract_search_new(task, checks, true);
+    engine->plain = abstract_search_new(task, checks, false);
     for (int kind = 0; task->blocks->items->len > 1 && kind < ARITHMETIC_COUNT; kind++)
         ask_later(engine, (check_id *)(void *)checks->data, checks->len, kind);
     return engine;
@@ -87,8 +87,8 @@ static void ask_spacer(struct predicate_engine *engine)
     enum answer answer = count ? suggest_predicates(task, question->checks, settings, predicates)
                                : ANSWER_UNSATISFIABLE;
     if (answer == ANSWER_SATISFIABLE) {
-        search_free(engine->suggested);
-        engine->suggested = search_new(task, question->checks, false);
+        abstract_search_free(engine->suggested);
+        engine->suggested = abstract_search_new(task, question->checks, false);
         search_suggest(engine->suggested, predicates);
     } else if (count > 1 && (answer == ANSWER_UNSATISFIABLE || question->attempts > 1)) {
         ask_in_halves(engine, question);
@@ -101,8 +101,8 @@ static void ask_spacer(struct predicate_engine *engine)
 
 static void advance_search(const struct task *task, struct search **search)
 {
-    if (*search && task->open_count && !search_advance(*search))
-        g_clear_pointer(search, search_free);
+    if (*search && task->open_count && !abstract_search_advance(*search))
+        g_clear_pointer(search, abstract_search_free);
 }
 
 /* Limits the budget to one of so many equal parts of what is left before `end`. */
@@ -135,9 +135,9 @@ static bool advance(void *state)
 static void finish(void *state)
 {
     struct predicate_engine *engine = state;
-    search_free(engine->with_values);
-    search_free(engine->plain);
-    search_free(engine->suggested);
+    abstract_search_free(engine->with_values);
+    abstract_search_free(engine->plain);
+    abstract_search_free(engine->suggested);
     g_queue_clear_full(&engine->questions, question_free);
     g_free(engine);
 }

@@ -155,7 +155,7 @@ static void restart_tree(struct search *search)
     cpa_free(search->run);
     search->state_count = 1;
     search->run = cpa_new(&predicate_cpa, search, blocks->items->len, search->edges, blocks->order,
-                          state_new(0, NULL, 0, nothing));
+                          abstract_state_new(0, NULL, 0, nothing));
 }
 
 /* Summaries are least fixpoints: at first no call returns. */
@@ -178,7 +178,7 @@ static void add_edges(struct search *search, uint32_t block)
     }
 }
 
-struct search *search_new(struct task *task, const GArray *checks, bool tracks_values)
+struct search *abstract_search_new(struct task *task, const GArray *checks, bool tracks_values)
 {
     guint block_count = task->blocks->items->len;
     struct search *search = g_new(struct search, 1);
@@ -207,7 +207,7 @@ struct search *search_new(struct task *task, const GArray *checks, bool tracks_v
     return search;
 }
 
-void search_free(struct search *search)
+void abstract_search_free(struct search *search)
 {
     if (!search)
         return;
@@ -359,7 +359,7 @@ static void explore(struct search *search)
     }
 }
 
-bool search_advance(struct search *search)
+bool abstract_search_advance(struct search *search)
 {
     while (!search->is_over && budget_left(&search->task->budget)) {
         if (search->refinement && !is_pursued(search, search->refined))

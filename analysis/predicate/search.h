@@ -9,13 +9,13 @@
 struct search;
 
 /* Works on those `checks`, of check_id, that stay open. */
-struct search *search_new(struct task *task, const GArray *checks, bool tracks_values);
-void search_free(struct search *search);
+struct search *abstract_search_new(struct task *task, const GArray *checks, bool tracks_values);
+void abstract_search_free(struct search *search);
 
 /* Adds predicates, given as struct candidate, before the search begins. */
 void search_suggest(struct search *search, const GArray *predicates);
 
 /* Works until the budget ends. False once more work cannot help. */
-bool search_advance(struct search *search);
+bool abstract_search_advance(struct search *search);
 
 #endif

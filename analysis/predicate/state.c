@@ -1,7 +1,7 @@
 #include "analysis/predicate/state.h"
 
-struct abstract_state *state_new(uint32_t block, struct abstract_state *parent, uint32_t exit,
-                                 const GArray *literals)
+struct abstract_state *abstract_state_new(uint32_t block, struct abstract_state *parent,
+                                          uint32_t exit, const GArray *literals)
 {
     struct abstract_state *state =
         g_malloc0(sizeof *state + literals->len * sizeof(struct literal));

@@ -25,8 +25,8 @@ struct abstract_state {
 };
 
 /* `literals` holds struct literal, by rank. */
-struct abstract_state *state_new(uint32_t block, struct abstract_state *parent, uint32_t exit,
-                                 const GArray *literals);
+struct abstract_state *abstract_state_new(uint32_t block, struct abstract_state *parent,
+                                          uint32_t exit, const GArray *literals);
 struct abstract_state *state_ref(struct abstract_state *state);
 void state_unref(void *state);
 

@@ -131,7 +131,7 @@ static void add_successor(struct successors *successors)
         g_ptr_array_remove_index_fast(successors->found, 0);
     }
     struct abstract_state *state =
-        state_new(successors->target, successors->source, successors->exit, literals);
+        abstract_state_new(successors->target, successors->source, successors->exit, literals);
     state->precision = precision_predicates(abstraction->precision, successors->target)->len;
     g_ptr_array_add(successors->found, state);
     term_array_add(successors->query, exclusion(successors, literals));

@@ -158,8 +158,8 @@ struct cell_use {
     uint64_t shift; /* from the start of a range */
 };
 
-/* The result is a pointer if one cell that holds a pointer matches. Other pointers are read as their
-   addresses, which convert back if `publishes`. */
+/* The result is a pointer if one cell that holds a pointer matches. Other pointers are read as
+   their addresses, which convert back if `publishes`. */
 struct datum cells_read(struct builder *builder, struct spot spot, uint32_t size, bool publishes);
 /* The cells that a range covers: a new array of struct cell_use. */
 GArray *cells_covered(struct builder *builder, struct spot spot, uint64_t size);
@@ -200,7 +200,7 @@ void leaks_require_at_stop(struct builder *builder);
 struct calls;
 struct calls *calls_new(struct builder *builder);
 void calls_pass_arguments(struct builder *builder);
-void calls_return(struct builder *builder, struct calls *calls);
+void calls_give_back(struct builder *builder, struct calls *calls);
 /* Emits both sides of a call that is not inlined. */
 void calls_fork(struct builder *builder, struct calls *calls, node_id after);
 /* Tells where a shared context's body starts and ends. */

@@ -11,7 +11,7 @@ struct shared {
     term_id result;
     GArray *written; /* of term_id: what it or its callees may change */
     GArray *read;    /* of term_id: the numbers outside frames that they use */
-    GArray *inputs;  /* of struct assignment: a ghost, and the variable whose first value it keeps */
+    GArray *inputs; /* of struct assignment: a ghost, and the variable whose first value it keeps */
     GArray *outputs; /* of term_id */
 };
 
@@ -83,10 +83,11 @@ void calls_pass_arguments(struct builder *builder)
     struct span parameters = parameters_of(builder, callee);
     g_autofree struct datum *values = g_new(struct datum, parameters.count);
     for (uint32_t index = 0; index < parameters.count; index++)
-        values[index] =
-            builder_read(builder, unit_list_item(builder->unit, builder->operation->arguments, index));
+        values[index] = builder_read(
+            builder, unit_list_item(builder->unit, builder->operation->arguments, index));
     for (uint32_t index = 0; index < parameters.count; index++)
-        builder_write(builder, callee, unit_list_item(builder->unit, parameters, index), values[index]);
+        builder_write(builder, callee, unit_list_item(builder->unit, parameters, index),
+                      values[index]);
     objects_enter(builder, callee);
 }
 
@@ -100,7 +101,7 @@ static struct datum arbitrary_value(struct builder *builder, uint32_t context, v
                           NO_TERM};
 }
 
-void calls_return(struct builder *builder, struct calls *calls)
+void calls_give_back(struct builder *builder, struct calls *calls)
 {
     const struct expansion *expansion = builder->expansion;
     point_id call = expansion_context(expansion, builder->context)->call;
@@ -208,9 +209,10 @@ static void add_input(struct builder *builder, struct shared *shared, uint32_t c
 {
     struct state_variable description = {
         .context = context, .is_float = model_variable(builder->model, variable)->is_float};
-    struct assignment input = {
-        builder_variable(builder, term_variable_like(builder->terms, variable), description, NO_TERM),
-        variable};
+    struct assignment input = {builder_variable(builder,
+                                                term_variable_like(builder->terms, variable),
+                                                description, NO_TERM),
+                               variable};
     g_array_append_val(shared->inputs, input);
 }
 
@@ -218,7 +220,8 @@ static void choose_interface(struct builder *builder, struct shared *shared, uin
 {
     struct span parameters = parameters_of(builder, context);
     for (uint32_t index = 0; index < parameters.count; index++) {
-        term_id bits = builder_slot(builder, context, unit_list_item(builder->unit, parameters, index)).bits;
+        term_id bits =
+            builder_slot(builder, context, unit_list_item(builder->unit, parameters, index)).bits;
         if (is_number(builder, bits))
             add_input(builder, shared, context, bits);
     }
@@ -241,7 +244,8 @@ static void assign_unless_assigned(struct transition *transition, term_id variab
     assignments_sort(transition->assignments);
 }
 
-/* Returns assign the ghosts to themselves, so that propagation can replace those that are copies. */
+/* Returns assign the ghosts to themselves, so that propagation can replace those that are copies.
+ */
 static void frame_body(struct builder *builder, struct shared *shared)
 {
     struct transition prologue = transition_new(shared->entry, shared->body);
@@ -266,14 +270,16 @@ static void complete_skip(struct builder *builder, const struct shared *shared,
     GArray *actuals = g_array_new(FALSE, FALSE, sizeof(struct assignment));
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(struct assignment));
     FOR_EACH(term_id, variable, shared->written)
-        g_array_append_val(changes, ((struct assignment){*variable, term_variable_like(builder->terms, *variable)}));
+        g_array_append_val(changes, ((struct assignment){
+                                        *variable, term_variable_like(builder->terms, *variable)}));
     assignments_sort(changes);
     FOR_EACH(struct assignment, input, shared->inputs) {
         term_id value = assignments_find(entering->assignments, input->value) ?: input->value;
         g_array_append_val(actuals, ((struct assignment){input->variable, value}));
     }
     FOR_EACH(term_id, output, shared->outputs) {
-        term_id value = *output == shared->result ? skip->result : assignments_find(changes, *output);
+        term_id value =
+            *output == shared->result ? skip->result : assignments_find(changes, *output);
         value = value ?: term_variable_like(builder->terms, *output);
         g_array_append_val(actuals, ((struct assignment){*output, value}));
     }
@@ -281,7 +287,8 @@ static void complete_skip(struct builder *builder, const struct shared *shared,
     /* Outside memory is assigned already when the result goes to a global. */
     FOR_EACH(struct assignment, assignment, transition->assignments)
         if (term_is_array(builder->terms, assignment->variable))
-            assignment->value = assignments_find(changes, assignment->variable) ?: assignment->value;
+            assignment->value =
+                assignments_find(changes, assignment->variable) ?: assignment->value;
     FOR_EACH(struct assignment, change, changes)
         assign_unless_assigned(transition, change->variable, change->value);
     transition->call.exit = shared->exit;

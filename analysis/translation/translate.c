@@ -1,5 +1,6 @@
-/* Builds a model. Each stretch of operations between two nodes becomes one transition. One that ends
-   in a branch becomes two, so that their conditions speak of variables rather than of a flag. */
+/* Builds a model. Each stretch of operations between two nodes becomes one transition. One that
+   ends in a branch becomes two, so that their conditions speak of variables rather than of a flag.
+ */
 #include "analysis/term/semantics.h"
 #include "analysis/translation/builder.h"
 
@@ -81,7 +82,8 @@ static void choose(struct builder *builder, bool may_point_outside)
     if (!builder->operation->result)
         return;
     struct datum slot = builder_slot(builder, builder->context, builder->operation->result);
-    struct datum value = {term_variable_like(terms, slot.bits), builder_number(builder, 0), NO_TERM};
+    struct datum value = {term_variable_like(terms, slot.bits), builder_number(builder, 0),
+                          NO_TERM};
     if (slot.object && may_point_outside)
         value.object = term_variable_like(terms, slot.object);
     builder_event(builder, (struct input_event){.kind = INPUT_CHOICE, .input = value.bits});
@@ -139,7 +141,7 @@ static void perform(struct translator *translator)
         calls_pass_arguments(builder);
         break;
     case OP_RETURN:
-        calls_return(builder, translator->calls);
+        calls_give_back(builder, translator->calls);
         break;
     case OP_STOP:
         leaks_require_at_stop(builder);
@@ -209,7 +211,8 @@ static bool translate_all(struct translator *translator, struct budget *budget)
     FOR_EACH(point_id, point, expansion->sequence) {
         uint64_t steps = builder->terms->steps;
         is_complete &= budget_left(budget) > 0;
-        if (is_complete && translator->node_of_point[*point] && expansion_point(expansion, *point)->location)
+        if (is_complete && translator->node_of_point[*point] &&
+            expansion_point(expansion, *point)->location)
             translate_stretch(translator, *point);
         budget_spend(budget, 1 + (builder->terms->steps - steps) / TERM_STEPS_PER_WORK);
     }

@@ -92,7 +92,7 @@ static struct abstract_state *state_of(struct fixture *fixture, int x, int y)
         if ((rank ? y : x) >= 0)
             g_array_append_val(literals, literal);
     }
-    return state_new(1, NULL, 0, literals);
+    return abstract_state_new(1, NULL, 0, literals);
 }
 
 static void test_states(struct fixture *fixture, gconstpointer unused G_GNUC_UNUSED)
