@@ -116,6 +116,10 @@ static bool advance(void *state)
     struct predicate_engine *engine = state;
     struct task *task = engine->task;
     uint64_t end = task->budget.limit;
+    struct search **searches[] = {&engine->with_values, &engine->plain, &engine->suggested};
+    for (size_t index = 0; index < G_N_ELEMENTS(searches); index++)
+        if (*searches[index] && abstract_search_has_invariant(*searches[index]))
+            advance_search(task, searches[index]);
     uint32_t asks = engine->questions.length != 0;
     allow_share(&task->budget, end, 1 + (engine->plain != NULL) + asks);
     advance_search(task, &engine->with_values);

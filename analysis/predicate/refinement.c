@@ -195,8 +195,11 @@ static enum refinement_end replay(struct refinement *refinement)
     struct abstraction *abstraction = refinement->abstraction;
     struct task *task = abstraction->task;
     struct unrolling *unrolling = unrolling_new(abstraction->terms, abstraction->blocks);
-    term_id path = unroll_path(refinement, unrolling);
-    enum answer answer = solver_check(abstraction->solver, &path, 1);
+    term_id query[2] = {unroll_path(refinement, unrolling)};
+    query[1] = term_not(abstraction->terms, unrolling_liberty(unrolling));
+    enum answer answer = solver_check(abstraction->solver, query, 2);
+    if (answer == ANSWER_UNSATISFIABLE)
+        answer = solver_check(abstraction->solver, query, 1);
     if (answer == ANSWER_SATISFIABLE) {
         struct scenario *scenario =
             unrolling_scenario(unrolling, abstraction->solver, task->harness);

@@ -7,6 +7,7 @@
 
 enum {
     FIRST_QUOTA = 8,
+    MOST_OFFERS = 6,
     MOST_STATES = 200000
 };
 
@@ -37,6 +38,7 @@ struct search {
     check_id refined;
     bool has_counters;
     GArray *invariant; /* of struct candidate, while the pool checks it */
+    uint32_t offers;
     bool is_over;
 };
 
@@ -333,16 +335,25 @@ static GArray *describe_tree(const struct search *search)
     return invariant;
 }
 
-static void offer(struct search *search)
+/* The pool gives up facts that are too hard for the work at hand. These are known to be inductive,
+   so all of them are offered again in a later slice. False until then. */
+static bool offer(struct search *search)
 {
-    if (!pool_offer(search->task->pool, search->invariant, "predicate")) {
-        pause_for_solver(search);
-        return;
-    }
+    g_autoptr(GArray) candidates = g_array_copy(search->invariant);
+    bool is_checked = pool_offer(search->task->pool, candidates, "predicate");
+    if (pursues_any(search) && (!is_checked || ++search->offers < MOST_OFFERS))
+        return false;
     g_clear_pointer(&search->invariant, g_array_unref);
+    search->offers = 0;
     FOR_EACH(struct goal, goal, search->goals)
         if (goal->standing == GOAL_PURSUED)
             goal->standing = GOAL_DROPPED;
+    return true;
+}
+
+bool abstract_search_has_invariant(const struct search *search)
+{
+    return search->invariant;
 }
 
 static void explore(struct search *search)
@@ -364,9 +375,9 @@ bool abstract_search_advance(struct search *search)
     while (!search->is_over && budget_left(&search->task->budget)) {
         if (search->refinement && !is_pursued(search, search->refined))
             g_clear_pointer(&search->refinement, refinement_free);
-        if (search->invariant)
-            offer(search);
-        else if (search->refinement)
+        if (search->invariant && !offer(search))
+            break;
+        if (search->refinement)
             refine(search);
         else if (pursues_any(search))
             explore(search);

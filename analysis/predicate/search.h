@@ -15,6 +15,9 @@ void abstract_search_free(struct search *search);
 /* Adds predicates, given as struct candidate, before the search begins. */
 void search_suggest(struct search *search, const GArray *predicates);
 
+/* Whether only the pool's check is left to do. */
+bool abstract_search_has_invariant(const struct search *search);
+
 /* Works until the budget ends. False once more work cannot help. */
 bool abstract_search_advance(struct search *search);
 

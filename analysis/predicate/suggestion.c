@@ -102,13 +102,38 @@ static void add_clauses(struct clauses *clauses, uint32_t index, const GArray *c
         horn_add_clause(clauses->horn, atoms, premises->len, term_and(terms, known, failure), NULL);
 }
 
+/* Lemmas speak of sums that never wrap. Where one bounds a sum, the sum may equal that bound in the
+   width of its variables. NO_TERM for other lemmas. */
+static term_id wrapped_equation(struct terms *terms, term_id lemma)
+{
+    struct term node = term_get(terms, lemma);
+    bool is_strict = node.op == TERM_LESS;
+    if (node.op == TERM_NOT)
+        node = term_get(terms, node.operands[0]);
+    if (node.op != TERM_LESS && node.op != TERM_EQUAL)
+        return NO_TERM;
+    struct term_map seen = {0};
+    g_autoptr(GArray) variables = term_array_new();
+    term_collect_variables(terms, lemma, &seen, variables);
+    term_map_release(&seen);
+    uint32_t width = term_width(terms, node.operands[0]);
+    FOR_EACH(term_id, variable, variables)
+        width = MIN(width, term_width(terms, *variable));
+    if (variables->len < 2 || width == term_width(terms, node.operands[0]))
+        return NO_TERM;
+    term_id left = term_resize(terms, node.operands[0], width, false);
+    return term_equal(terms, term_add_constant(terms, left, is_strict),
+                      term_resize(terms, node.operands[1], width, false));
+}
+
 static void read_lemmas(struct clauses *clauses, uint32_t block, GArray *predicates)
 {
     g_autoptr(GArray) lemmas = term_array_new();
     horn_lemmas(clauses->horn, block, lemmas);
     FOR_EACH(term_id, lemma, lemmas) {
-        struct candidate predicate = {block, *lemma};
-        g_array_append_val(predicates, predicate);
+        struct candidate found[] = {{block, *lemma},
+                                    {block, wrapped_equation(clauses->task->terms, *lemma)}};
+        g_array_append_vals(predicates, found, found[1].fact ? 2 : 1);
     }
 }
 
