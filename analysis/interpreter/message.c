@@ -29,13 +29,24 @@ static bool is_word_character(char character)
     return g_ascii_isalnum(character) || character == '_';
 }
 
-/* The one variable with that name, or none. */
-static variable_id find_variable(const struct unit *unit, const GArray *variables, const char *name)
+static bool is_read_on_line(const struct unit *unit, variable_id variable, uint32_t line)
+{
+    FOR_EACH(struct operation, operation, unit->operations)
+        if (operation->position.line == line &&
+            (operation->operands[0] == variable || operation->operands[1] == variable))
+            return true;
+    return false;
+}
+
+/* The one variable with that name, or none. A line other than 0 admits only those read there. */
+static variable_id find_variable(const struct unit *unit, const GArray *variables, const char *name,
+                                 uint32_t line)
 {
     variable_id found = 0;
     for (guint index = 0; variables && index < variables->len; index++) {
         variable_id variable = g_array_index(variables, variable_id, index);
-        if (strcmp(unit_string(unit, unit_variable(unit, variable)->name), name) != 0)
+        if (strcmp(unit_string(unit, unit_variable(unit, variable)->name), name) != 0 ||
+            (line && !is_read_on_line(unit, variable, line)))
             continue;
         if (found)
             return 0;
@@ -63,11 +74,12 @@ static variable_id resolve(const struct failure *failure, const char *name)
     function_id function = machine_frame(machine)->function;
     if (unit_function(failure->unit, function)->flags & FUNCTION_SYNTHETIC)
         return 0;
-    return find_variable(failure->unit,
-                         is_declared_locally(failure->unit, function, name)
-                             ? machine->routines[function].named
-                             : machine->globals,
-                         name);
+    const GArray *variables = is_declared_locally(failure->unit, function, name)
+                                  ? machine->routines[function].named
+                                  : machine->globals;
+    variable_id only = find_variable(failure->unit, variables, name, 0);
+    return only ? only
+                : find_variable(failure->unit, variables, name, failure->check->position.line);
 }
 
 /* Appends the values of the numeric variables that the subject names. */
