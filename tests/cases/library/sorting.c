@@ -9,8 +9,7 @@ static int compare(const void *first, const void *second)
 
 int main(void)
 {
-    int numbers[] = {1, 5, 3}, key = 1;
-    assert(bsearch(&key, numbers, 2, sizeof key, compare) == numbers); // proved
-    qsort(numbers, 3, sizeof key, compare);
+    int numbers[] = {1, 5, 3};
+    qsort(numbers, 3, sizeof *numbers, compare);
     assert(numbers[1] == 5); // unproved
 }

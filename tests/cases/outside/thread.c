@@ -6,9 +6,9 @@ static int turn;
 
 static void *work(void *cell)
 {
-    *(int *)cell = 1;
     turn = 1;
     assert(turn == 1); // unknown
+    *(int *)cell = 1;
     return NULL;
 }
 
