@@ -182,10 +182,12 @@ static bool is_redundant(const struct region *region, uint32_t index)
                         known_limit(region, form->second, is_lower == (form->sign > 0));
 }
 
-/* left <= right, or the reverse. */
+/* left <= right, or the reverse. A constant is below the greatest of its type. */
 static term_id ordered(struct terms *terms, term_id left, term_id right, bool is_reversed,
                        bool is_signed)
 {
+    if (!is_reversed && term_is_constant(terms, right))
+        return term_less(terms, left, term_add_constant(terms, right, 1), is_signed);
     return term_less_equal(terms, is_reversed ? right : left, is_reversed ? left : right,
                            is_signed);
 }
@@ -235,6 +237,29 @@ static term_id congruence_term(const struct language *language, uint32_t variabl
     return term_or(terms, fact, term_equal_constant(terms, remainder, (wide_bits)(rest - modulus)));
 }
 
+/* Whether the atom compares a variable with a constant, and the variable's bounds settle it. */
+static bool is_settled(const struct region *region, term_id atom)
+{
+    const struct language *language = region->language;
+    struct term node = term_get(language->terms, atom);
+    if ((node.op != TERM_LESS && node.op != TERM_EQUAL) ||
+        !term_is_constant(language->terms, node.operands[1]))
+        return false;
+    for (uint32_t index = 0; index < language->variable_count; index++) {
+        const struct quantity *quantity = language_quantity(language, index);
+        if (quantity->term != node.operands[0] ||
+            (node.op == TERM_LESS && node.value != quantity->is_signed))
+            continue;
+        wide_signed constant =
+            quantity_read(language->terms, quantity, term_value(language->terms, node.operands[1]));
+        wide_signed least = -known_limit(region, index, true);
+        wide_signed greatest = known_limit(region, index, false);
+        return least == greatest || greatest < constant ||
+               least >= constant + (node.op == TERM_EQUAL);
+    }
+    return false;
+}
+
 static void add_fact(GArray *facts, term_id fact)
 {
     if (fact != TERM_TRUE)
@@ -263,6 +288,7 @@ void region_describe(const struct region *region, const struct region *context, 
             continue;
         term_id atom =
             language_quantity(language, g_array_index(language->atoms, uint32_t, index))->term;
-        add_fact(facts, truth ? atom : term_not(language->terms, atom));
+        if (!is_settled(region, atom))
+            add_fact(facts, truth ? atom : term_not(language->terms, atom));
     }
 }

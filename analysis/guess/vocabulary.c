@@ -37,6 +37,7 @@ static void add_new(GArray *terms, term_id term, uint32_t limit)
 static bool is_comparison(const struct term *node)
 {
     return node->op == TERM_EQUAL || node->op == TERM_LESS ||
+           (node->width == 1 && (node->op == TERM_EXTRACT || node->op == TERM_SELECT)) ||
            (node->op >= TERM_FLOAT_EQUAL && node->op <= TERM_FLOAT_LESS_EQUAL);
 }
 
@@ -96,8 +97,19 @@ static bool adopt(struct gatherer *gatherer, uint32_t block, term_id term, int r
     return is_expressible(gatherer, term, &room) && adopt_elements(gatherer, block, term);
 }
 
+/* Of a comparison with a constant and its negation, the one that has the constant second. */
+static term_id oriented(struct terms *terms, term_id term)
+{
+    struct term node = term_get(terms, term);
+    if (node.op != TERM_LESS || !term_is_constant(terms, node.operands[0]))
+        return term;
+    return term_less(terms, node.operands[1], term_add_constant(terms, node.operands[0], 1),
+                     node.value);
+}
+
 static void consider(struct gatherer *gatherer, uint32_t block, term_id term)
 {
+    term = oriented(gatherer->terms, term);
     struct words *words = &gatherer->vocabulary->words[block];
     struct term node = term_get(gatherer->terms, term);
     bool is_atom = is_comparison(&node);
