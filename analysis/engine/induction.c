@@ -37,9 +37,10 @@ static void restart_base(struct induction *induction)
 static void *start(struct task *task)
 {
     struct induction *induction = g_new(struct induction, 1);
-    *induction = (struct induction){.task = task,
-                                    .base_solver = solver_new(task->smt, task->terms, &task->budget),
-                                    .step_solver = solver_new(task->smt, task->terms, &task->budget)};
+    *induction =
+        (struct induction){.task = task,
+                           .base_solver = solver_new(task->smt, task->terms, &task->budget),
+                           .step_solver = solver_new(task->smt, task->terms, &task->budget)};
     restart_base(induction);
     return induction;
 }
@@ -95,7 +96,8 @@ static bool check_step(struct induction *induction, bool *resisting)
         query[step->assumptions->len - 1] = frontier_any_failure(step, resisting);
         answer = solver_check(induction->step_solver, query, step->assumptions->len);
         FOR_EACH(struct obligation, obligation, step->failures)
-            if (answer == ANSWER_SATISFIABLE && solver_value(induction->step_solver, obligation->failure))
+            if (answer == ANSWER_SATISFIABLE &&
+                solver_value(induction->step_solver, obligation->failure))
                 resisting[obligation->check] = true;
     }
     frontier_free(step);
@@ -113,7 +115,7 @@ static bool try_depth(struct induction *induction)
         return false;
     for (check_id check = 1; check < count; check++)
         if (!resisting[check])
-            task_prove(task, check, induction_engine.name);
+            task_prove_by_invariants(task, check, induction_engine.name);
     return true;
 }
 

@@ -334,6 +334,6 @@ bool pool_offer(struct pool *pool, GArray *candidates, const char *engine)
     }
     FOR_EACH_ID(check, task->program->unit->checks)
         if (!pool->undischarged[check])
-            task_prove(task, check, engine);
+            task_prove_by_invariants(task, check, engine);
     return is_finished || budget_left(&task->budget);
 }

@@ -1,5 +1,6 @@
 #include "analysis/engine/task.h"
 
+#include "analysis/engine/invariants.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/engine/pool.h"
 
@@ -21,6 +22,7 @@ struct task *task_new(const struct program *program, const struct options *optio
                           .interpreter = interpreter,
                           .open = g_new0(bool, program->unit->checks->len),
                           .open_count = open->len,
+                          .proved = g_new0(bool, program->unit->checks->len),
                           .ledger = ledger};
     FOR_EACH(check_id, check, open)
         task->open[*check] = true;
@@ -35,6 +37,7 @@ void task_free(struct task *task)
     model_free(task->whole_model);
     terms_free(task->terms);
     g_free(task->open);
+    g_free(task->proved);
     g_free(task);
 }
 
@@ -85,12 +88,24 @@ void task_close(struct task *task, check_id check)
     task->open[check] = false;
 }
 
-void task_prove(struct task *task, check_id check, const char *engine)
+static void record_proof(struct task *task, check_id check, const char *engine, bool has_invariant)
 {
     if (!task->open[check])
         return;
     task_close(task, check);
-    ledger_prove(task->ledger, check, engine, NULL);
+    task->proved[check] = true;
+    g_autofree char *invariant = has_invariant ? invariant_of_check(task, check) : NULL;
+    ledger_prove(task->ledger, check, engine, invariant);
+}
+
+void task_prove(struct task *task, check_id check, const char *engine)
+{
+    record_proof(task, check, engine, false);
+}
+
+void task_prove_by_invariants(struct task *task, check_id check, const char *engine)
+{
+    record_proof(task, check, engine, true);
 }
 
 void task_prove_all_open(struct task *task, const char *engine)

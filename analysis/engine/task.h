@@ -21,6 +21,7 @@ struct task {
     struct budget budget; /* of the current slice */
     bool *open;           /* by check_id: this entry reaches it, and it is still worth working on */
     uint32_t open_count;
+    bool *proved; /* by check_id */
     /* These exist for the engines that ask for them, and then never change. The model is sliced to
        the checks that were open when it was needed. */
     struct model *model;
@@ -39,6 +40,8 @@ void task_free(struct task *task);
 
 /* No run of this harness fails the check. Only an argument that covers every run may say so. */
 void task_prove(struct task *task, check_id check, const char *engine);
+/* The same, for a proof that rests on the pool's invariants. */
+void task_prove_by_invariants(struct task *task, check_id check, const char *engine);
 void task_prove_all_open(struct task *task, const char *engine);
 
 /* Runs the scenario, and records the failure that it ends in, whichever check that is. That check

@@ -4,6 +4,7 @@
 #include "analysis/engine/ledger.h"
 #include "analysis/portfolio/reach.h"
 #include "analysis/portfolio/schedule.h"
+#include "analysis/portfolio/summary.h"
 
 enum {
     BUILD_WORK = 600000, /* for each entry point */
@@ -12,7 +13,7 @@ enum {
 
 struct entry {
     function_id harness;
-    GArray *open; /* of check_id */
+    GArray *open, *unproved; /* of check_id */
 };
 
 struct analysis {
@@ -25,6 +26,7 @@ struct analysis {
     struct smt *smt;
     struct interpreter *interpreter;
     GArray *entries; /* of struct entry */
+    check_id *given; /* by check: one that its proof may lean on */
 };
 
 static void set_incomplete(struct analysis *analysis, const char *reason)
@@ -58,11 +60,12 @@ static void describe_unit(struct analysis *analysis)
 
 static void add_entry(struct analysis *analysis, function_id harness)
 {
-    struct entry entry = {harness, g_array_new(FALSE, FALSE, sizeof(check_id))};
+    struct entry entry = {.harness = harness, .open = g_array_new(FALSE, FALSE, sizeof(check_id))};
     g_autoptr(GArray) reached = call_graph_checks(analysis->call_graph, harness);
     FOR_EACH(check_id, check, reached)
         if (ledger_expect(analysis->ledger, *check))
             g_array_append_val(entry.open, *check);
+    entry.unproved = g_array_copy(entry.open);
     g_array_append_val(analysis->entries, entry);
 }
 
@@ -81,6 +84,31 @@ static void keep_open_checks(struct analysis *analysis, struct entry *entry, con
     g_array_set_size(entry->open, kept);
 }
 
+static void summarise(struct analysis *analysis, struct entry *entry, struct task *task)
+{
+    g_autofree bool *is_doubtful = g_new0(bool, analysis->program->unit->checks->len);
+    for (guint index = entry->unproved->len; index-- > 0;) {
+        check_id check = g_array_index(entry->unproved, check_id, index);
+        is_doubtful[check] = !task->proved[check];
+        if (task->proved[check])
+            g_array_remove_index_fast(entry->unproved, index);
+    }
+    summary_blame_loops(task);
+    if (!is_over(analysis))
+        summary_find_givens(task, is_doubtful, analysis->given);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->supervision->lock);
+    if (!entry->unproved->len)
+        summary_add_invariants(task, analysis->call_graph, analysis->results);
+}
+
+static void qualify_proofs(struct analysis *analysis)
+{
+    FOR_EACH_ID(check, analysis->program->unit->checks)
+        if (analysis->given[check] && ledger_verdict(analysis->ledger, check) == VERDICT_PROVED &&
+            ledger_verdict(analysis->ledger, analysis->given[check]) != VERDICT_PROVED)
+            ledger_qualify(analysis->ledger, check, analysis->given[check]);
+}
+
 static void work_on(struct analysis *analysis, struct entry *entry, uint64_t work)
 {
     keep_open_checks(analysis, entry, NULL);
@@ -89,6 +117,7 @@ static void work_on(struct analysis *analysis, struct entry *entry, uint64_t wor
     struct task *task = task_new(analysis->program, analysis->options, entry->harness, entry->open,
                                  analysis->smt, analysis->interpreter, analysis->ledger);
     bool goes_on = schedule_run(task, work, analysis->results, analysis->supervision);
+    summarise(analysis, entry, task);
     keep_open_checks(analysis, entry, task->open);
     if (!goes_on && !g_atomic_int_get(&analysis->supervision->stop)) {
         const char *reason = is_over(analysis) ? "the analysis stopped at the first violation"
@@ -139,10 +168,14 @@ void analyse(const struct program *program, const struct options *options, struc
     if (options->memory_mebibytes)
         interpreter_limit_memory(analysis.interpreter,
                                  ((uint64_t)options->memory_mebibytes << 20) / 3);
+    g_autofree check_id *given = analysis.given = g_new0(check_id, program->unit->checks->len);
     run_passes(&analysis);
+    qualify_proofs(&analysis);
 
-    FOR_EACH(struct entry, entry, analysis.entries)
+    FOR_EACH(struct entry, entry, analysis.entries) {
         g_array_unref(entry->open);
+        g_array_unref(entry->unproved);
+    }
     g_array_unref(analysis.entries);
     interpreter_free(analysis.interpreter);
     smt_free(analysis.smt);

@@ -4,7 +4,8 @@
 
 struct summary {
     GArray *checks, *callees;
-    uint32_t visits, latest_search;
+    uint32_t latest_search;
+    function_id sole_root;
 };
 
 struct call_graph {
@@ -70,7 +71,8 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
         if (summary->latest_search == graph->search)
             continue;
         summary->latest_search = graph->search;
-        if (!summary->visits++)
+        summary->sole_root = summary->checks ? 0 : root;
+        if (!summary->checks)
             summarise(graph->unit, function, summary);
         g_array_append_vals(pending, summary->callees->data, summary->callees->len);
         FOR_EACH(check_id, check, summary->checks) {
@@ -82,7 +84,7 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
     return checks;
 }
 
-uint32_t call_graph_visits(const struct call_graph *graph, function_id function)
+function_id call_graph_sole_root(const struct call_graph *graph, function_id function)
 {
-    return graph->summaries[function].visits;
+    return graph->summaries[function].sole_root;
 }

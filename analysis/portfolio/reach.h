@@ -9,10 +9,10 @@ struct call_graph;
 struct call_graph *call_graph_new(const struct unit *unit);
 void call_graph_free(struct call_graph *graph);
 
-/* A new array of check_id, each once. It also counts the visit to each function that it reaches. */
+/* A new array of check_id, each once. */
 GArray *call_graph_checks(struct call_graph *graph, function_id root);
 
-/* How many calls of call_graph_checks have reached the function. */
-uint32_t call_graph_visits(const struct call_graph *graph, function_id function);
+/* The root, if exactly one call of call_graph_checks has reached the function; else none. */
+function_id call_graph_sole_root(const struct call_graph *graph, function_id function);
 
 #endif
