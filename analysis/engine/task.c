@@ -142,7 +142,9 @@ struct run task_replay(struct task *task, const struct scenario *scenario, const
 struct run task_refute(struct task *task, check_id check, const struct scenario *scenario,
                        const char *engine)
 {
+    interpreter_doubt(task->interpreter, check);
     struct run run = task_replay(task, scenario, engine);
+    interpreter_doubt(task->interpreter, 0);
     if (!task->open[check])
         return run;
     if (run.dependence & DEPENDS_ON_UNMODELLED)

@@ -119,6 +119,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
     machine->next_leak_test = FIRST_LEAK_TEST;
     machine->deaths_before_collection = DEATHS_BEFORE_FIRST_COLLECTION;
     machine->may_vary = machine->must_restart = machine->is_over = false;
+    machine->doubt = 0;
     machine->leaked = 0;
     machine->latest_leak = 0;
     calls_enter(machine, harness, NULL);
@@ -132,6 +133,8 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
     /* An operand that has yet to run could have come first. */
     if (machine->is_watching && end != RUN_EXHAUSTED)
         order_give_up(machine);
+    if (end != RUN_FAILED)
+        mark = taint_join(machine->doubt, mark);
     mark = taint_join(mark, machine->path);
     if (end == RUN_FAILED && !(mark & TAINT_OUTSIDE))
         mark = taint_join(mark, detours_taint(machine));
@@ -204,6 +207,11 @@ struct run interpreter_try(struct interpreter *interpreter, function_id harness,
     else
         scenario_free(record);
     return interpreter->run;
+}
+
+void interpreter_doubt(struct interpreter *interpreter, check_id check)
+{
+    interpreter->doubted = check;
 }
 
 void interpreter_settle(struct interpreter *interpreter, check_id check)

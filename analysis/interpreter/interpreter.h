@@ -82,6 +82,10 @@ void interpreter_narrate(struct interpreter *interpreter, const struct scenario 
 struct run interpreter_try(struct interpreter *interpreter, function_id harness, uint64_t attempt,
                            uint64_t step_limit, struct scenario **scenario);
 
+/* A later run that fails nothing also depends on whatever made it pass this check, or none. Outside
+   code changes nothing in a run, so that is how a failure which it could cause shows. */
+void interpreter_doubt(struct interpreter *interpreter, check_id check);
+
 /* Later runs pass over failures of this leak or clean-up check, so that it hides no other. */
 void interpreter_settle(struct interpreter *interpreter, check_id check);
 

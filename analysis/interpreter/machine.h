@@ -76,6 +76,8 @@ struct interpreter {
     uint32_t visit;
     location_id location;
     taint path;
+    check_id doubted;
+    taint doubt; /* what its passing has depended on */
     uint64_t steps, step_limit, next_leak_test;
     uint32_t deaths_before_collection;
     bool may_vary;                  /* another run could go differently */

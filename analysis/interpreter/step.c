@@ -73,6 +73,8 @@ static location_id perform(struct interpreter *machine, const struct operation *
         if (!first.low)
             machine_end(machine, RUN_FAILED, operation->detail,
                         number_taint(first, machine->location));
+        if (operation->detail == machine->doubted)
+            machine->doubt = taint_join(machine->doubt, number_taint(first, machine->location));
         machine->may_vary |= first.shadow != 0;
         break;
     case OP_CALL:
