@@ -84,13 +84,20 @@ static char *first_error(const struct process *compiler)
     return process_ending(compiler);
 }
 
+static bool has_crashed(const struct process *compiler)
+{
+    return WIFSIGNALED(compiler->status) || mentions(compiler, "internal compiler error");
+}
+
 static void explain_failure(const struct job *job, struct process *compiler, GError **error)
 {
-    bool crashed = WIFSIGNALED(compiler->status) || mentions(compiler, "internal compiler error");
+    bool crashed = has_crashed(compiler);
     g_autofree char *cause = first_error(compiler);
     if (!run_compiler(job, WITHOUT_PLUGIN, NULL, compiler, error))
         return;
-    if (!process_succeeded(compiler))
+    if (has_crashed(compiler))
+        g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "the compiler crashed, most likely because the memory limit of %u MiB was reached", job->options->memory_mebibytes);
+    else if (!process_succeeded(compiler))
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "the source does not compile:\n%s",
                     g_strchomp(compiler->errors));
     else

@@ -27,7 +27,6 @@ struct trial {
     const char *source;
     char *folder; /* temporary: the program runs there */
     char *harness, *patched, *program;
-    bool uses_address_sanitizer;
 };
 
 static GStrvBuilder *start_command(const struct trial *trial)
@@ -61,15 +60,15 @@ static bool write_patched(const struct trial *trial, GError **error)
     return text && g_file_set_contents(trial->patched, text, -1, error);
 }
 
-static char **build_command(struct trial *trial, const char *extra_flag)
+static char **build_command(const struct trial *trial, const char *extra_flag)
 {
     g_autoptr(GStrvBuilder) command = start_command(trial);
-    g_strv_builder_add_many(command, "-g", "-fno-builtin", "-fno-stack-protector", extra_flag,
+    g_strv_builder_add_many(command, "-g", "-fno-builtin", "-fno-stack-protector", "-ftrivial-auto-var-init=zero", extra_flag,
                             NULL);
-    trial->uses_address_sanitizer = evidence_add_flags(command, trial->plan->options->properties);
+    evidence_add_flags(command, trial->plan->options->properties);
     compiler_add_source(command, trial->patched ?: trial->source);
     compiler_add_source(command, trial->harness);
-    g_strv_builder_add_many(command, "-Wl,--wrap=main", "-lm", "-o", trial->program, NULL);
+    g_strv_builder_add_many(command, "-Wl,--wrap=main,--wrap=malloc", "-lm", "-o", trial->program, NULL);
     return g_strv_builder_end(command);
 }
 
@@ -84,7 +83,7 @@ static void print_command(char **command)
     putchar('\n');
 }
 
-static bool build_with(struct trial *trial, const char *extra_flag, GError **error)
+static bool build_with(const struct trial *trial, const char *extra_flag, GError **error)
 {
     g_auto(GStrv) command = build_command(trial, extra_flag);
     g_autofree char *output = run_compiler(command, error);
@@ -93,7 +92,7 @@ static bool build_with(struct trial *trial, const char *extra_flag, GError **err
     return output != NULL;
 }
 
-static bool build(struct trial *trial, GError **error)
+static bool build(const struct trial *trial, GError **error)
 {
     g_autofree char *harness = harness_text(trial->plan);
     if (!g_file_set_contents(trial->harness, harness, -1, error) ||
@@ -142,9 +141,6 @@ static bool run_program(const struct trial *trial, bool *reproduced, GError **er
                           .folder = trial->folder,
                           .cpu_seconds = options->timeout_seconds,
                           .wall_seconds = options->timeout_seconds * WALL_SECONDS_PER_CPU_SECOND,
-                          /* AddressSanitizer reserves terabytes, and keeps the limit by itself. */
-                          .data_mebibytes =
-                              trial->uses_address_sanitizer ? 0 : options->memory_mebibytes,
                           .stack_bytes = STACK_BYTES,
                           .discards_output = true};
     if (!process_run(&run, error))
@@ -177,7 +173,7 @@ bool trial_run(const struct plan *plan, const struct arguments *arguments, bool 
     g_autofree char *patched = patch_is_needed(plan) ? g_strconcat(base, ".program.i", NULL) : NULL;
     g_autofree char *program = g_strconcat(base, ".replay", NULL);
     struct trial trial = {plan,    arguments, arguments->files->pdata[0], folder, harness, patched,
-                          program, false};
+                          program};
     bool ran = build(&trial, error) && run_program(&trial, reproduced, error);
     remove_tree(folder);
     return ran;

@@ -187,8 +187,11 @@ static void record_interruption(struct watch *watch, enum outcome outcome)
     struct results *results = watch->results;
     g_free(results->incomplete);
     results->incomplete = reason_for(watch->job, outcome);
+    const struct options *options = watch->job->options;
     if (outcome == OUTCOME_CRASHED)
         results_add_note(results, "vouch-fault", "%s", results->incomplete);
+    else if (!options->whole_program && options->report == REPORT_VIOLATED)
+        results_add_note(results, "vouch-worker", "this file is not fully verified: %s", results->incomplete);
 }
 
 struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, double seconds,

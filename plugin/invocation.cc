@@ -54,6 +54,8 @@ static bool is_left_out(const cl_decoded_option &option)
 
 static bool belongs_to_plugin(const cl_decoded_option &option, const char *name, const char *path)
 {
+    if (option.opt_index == OPT_iplugindir_) /* GCC's driver adds it for any plugin */
+        return true;
     if (option.opt_index == OPT_fplugin_)
         return g_str_equal(option.arg, name) || g_str_equal(option.arg, path);
     return option.opt_index == OPT_fplugin_arg_ && g_str_has_prefix(option.arg, name) &&

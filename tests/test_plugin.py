@@ -58,7 +58,7 @@ class Diagnostics(ScratchTest):
 class Transparency(ScratchTest):
     def test_output_is_identical(self):
         self.write("a.c", FAULTY)
-        for flags in ["-c -O0 -g", "-c -O2 -g3 -pipe", "-c -m32 -Os -frecord-gcc-switches", "-S -fverbose-asm",
+        for flags in ["-c -O0 -g", "-c -O2 -g3 -pipe", "-c -m32 -Os -frecord-gcc-switches", "-S -fPIC",
                       "-c -O2 -flto -frandom-seed=1", "-E"]:
             with self.subTest(flags):
                 command = [*flags.split(), "a.c", "-o", "out"]

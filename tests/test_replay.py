@@ -73,12 +73,12 @@ class Inputs(ReplayTest):
     def test_kinds_of_input(self):
         self.assert_reproduced("assert(argc != 3);")
         self.assert_reproduced("assert(rand() != 77);")
-        self.assert_reproduced("int other, a;\n assert(a != 1234);", "--svcomp")
+        self.assert_reproduced("int other, a;\n assert(a != 1234);", "--svcomp", "--property=assert")
         self.assert_reproduced("double d = real(); assert(d == d);", "--svcomp", declarations="double real(void);")
         self.assert_reproduced("assert(wide() != -1ull);", "--svcomp", declarations="unsigned long long wide();")
 
     def test_uninitialised_memory(self):
-        self.assert_reproduced("int cells[4];\n assert(cells[2] != 1234);", "--svcomp")
+        self.assert_reproduced("int cells[4];\n assert(cells[2] != 1234);", "--svcomp", "--property=assert")
         self.assert_reproduced("int *cells = malloc(16);\n assert(cells[2] != 1234);", "--svcomp", "--property=assert")
 
     def test_values_keep_their_order(self):

@@ -34,27 +34,73 @@ static char *assumption_for(const struct input *input)
     const char *subject = input->is_call ? "\\result" : input->source;
     if (g_str_equal(input->value, "(0.0 / 0.0)")) /* NaN equals nothing */
         return g_strdup_printf("%s != %s;", subject, subject);
+    if (g_str_has_prefix(input->value, "((void *)") && !input->is_call) /* any address will do */
+        return g_strdup_printf("%s != 0;", subject);
     return g_strdup_printf("%s == %s;", subject, input->value);
+}
+
+static void assume_input(struct witness *witness, const struct input *input, uint32_t line)
+{
+    struct witness_edge edge = {.start_line = line,
+                                .assumption = assumption_for(input),
+                                .assumption_scope = g_strdup(input->function),
+                                .result_function = input->is_call ? g_strdup(input->source) : NULL};
+    extend_chain(witness, edge, false);
+}
+
+/* The entry's parameters all get their values in one step. */
+static void assume_parameter(struct witness *witness, const struct input *input, uint32_t line)
+{
+    if (!witness->edges->len) {
+        assume_input(witness, input, line);
+        return;
+    }
+    struct witness_edge *first = &g_array_index(witness->edges, struct witness_edge, 0);
+    g_autofree char *earlier = first->assumption;
+    g_autofree char *assumption = assumption_for(input);
+    first->assumption = g_strjoin(" ", earlier, assumption, NULL);
+}
+
+/* A variable gets its value as its block is entered, but an edge stands for its declaration. The two
+   are in the same order among the inputs only if nothing is called in between. */
+static bool is_declared_first(const struct source *source, uint32_t line, const char *name)
+{
+    if (!strstr(source_line(source, line).text, name))
+        return false;
+    for (; line; line--) {
+        const char *text = source_line(source, line).text;
+        const char *opening = strrchr(text, '{');
+        if (strpbrk(opening ?: text, "(}:"))
+            return false;
+        if (opening)
+            return true;
+    }
+    return false;
 }
 
 static void add_inputs(struct witness *witness, const GArray *inputs, const struct source *source)
 {
+    g_autoptr(GString) initial = g_string_new(NULL);
+    bool is_at_entry = true;
     FOR_EACH(struct input, input, inputs) {
         if (!is_identifier(input->source))
             continue;
-        struct witness_edge edge = {
-            .start_line = source_physical_line(source, &input->place, input->source),
-            .assumption = assumption_for(input),
-            .assumption_scope = g_strdup(input->function),
-            .result_function = input->is_call ? g_strdup(input->source) : NULL};
-        if (edge.start_line || input->is_call) {
-            extend_chain(witness, edge, false);
-        } else {
-            /* Without a line, the assumption would fall on whatever operation comes next. */
-            g_free(edge.assumption);
-            g_free(edge.assumption_scope);
-        }
+        uint32_t line = source_physical_line(source, &input->place, input->source);
+        is_at_entry &= !input->is_call && !input->is_uninitialised;
+        if (input->is_call)
+            assume_input(witness, input, line);
+        else if (line && is_at_entry)
+            assume_parameter(witness, input, line);
+        else if (line && input->is_memory)
+            g_string_append_printf(initial, "%u: %s = {%s}; ", line, input->source, input->value);
+        else if (input->is_uninitialised && is_declared_first(source, line, input->source))
+            assume_input(witness, input, line);
+        else if (line && input->is_uninitialised)
+            g_string_append_printf(initial, "%u: %s = %s; ", line, input->source, input->value);
     }
+    if (initial->len)
+        g_array_index(witness->nodes, struct witness_node, 0).initial_values =
+            g_strdup(g_strchomp(initial->str));
 }
 
 /* Unless a property file names the error function, either of the usual two may have been called. */

@@ -28,6 +28,7 @@ static const struct key node_keys[] = {
     {"sink", "isSinkNode", KEY_BOOLEAN, NODE_MEMBER(is_sink)},
     {"invariant", "invariant", KEY_STRING, NODE_MEMBER(invariant)},
     {"invariant.scope", "invariant.scope", KEY_STRING, NODE_MEMBER(invariant_scope)},
+    {"vouch.initial", "vouch.initial", KEY_STRING, NODE_MEMBER(initial_values)},
     {0},
 };
 
@@ -35,7 +36,6 @@ static const struct key edge_keys[] = {
     {"startline", "startline", KEY_INT, EDGE_MEMBER(start_line)},
     {"endline", "endline", KEY_INT, EDGE_MEMBER(end_line)},
     {"enterLoopHead", "enterLoopHead", KEY_BOOLEAN, EDGE_MEMBER(enters_loop_head)},
-    {"enterFunction", "enterFunction", KEY_STRING, EDGE_MEMBER(entered_function)},
     {"assumption", "assumption", KEY_STRING, EDGE_MEMBER(assumption)},
     {"assumption.scope", "assumption.scope", KEY_STRING, EDGE_MEMBER(assumption_scope)},
     {"assumption.resultfunction", "assumption.resultfunction", KEY_STRING,

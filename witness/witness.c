@@ -5,12 +5,12 @@ static void clear_node(void *element)
     struct witness_node *node = element;
     g_free(node->invariant);
     g_free(node->invariant_scope);
+    g_free(node->initial_values);
 }
 
 static void clear_edge(void *element)
 {
     struct witness_edge *edge = element;
-    g_free(edge->entered_function);
     g_free(edge->assumption);
     g_free(edge->assumption_scope);
     g_free(edge->result_function);

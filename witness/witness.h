@@ -12,13 +12,13 @@
 struct witness_node {
     bool is_entry, is_violation, is_sink;
     char *invariant, *invariant_scope;
+    char *initial_values; /* of uninitialised objects, in a notation of Vouch's own */
 };
 
 struct witness_edge {
     uint32_t source, target;       /* indices of nodes */
     uint32_t start_line, end_line; /* physical lines of the program; 0 matches any */
     bool enters_loop_head;
-    char *entered_function;
     char *assumption, *assumption_scope, *result_function;
 };
 

@@ -19,6 +19,8 @@ struct narrator {
     uint32_t user_depth; /* frames of the user's functions; stale while skipping */
     bool is_skipping;
     GHashTable *function_names; /* a set of string_id */
+    GHashTable *initial_bytes; /* the scenario's, as a list for each serial */
+    GHashTable *allocation_counts; /* by line and name */
 };
 
 /* A place in the user's code. */
@@ -153,7 +155,8 @@ static void hear_choice(void *data, wide_bits bits)
         .is_call = is_havoc && origin != ORIGIN_UNINITIALISED && narrator->machine->depth > 1 &&
                    g_hash_table_contains(narrator->function_names, GUINT_TO_POINTER(source)),
         .type_name = message_type(unit, type),
-        .value = message_constant(type, bits)};
+        .value = message_constant(type, bits),
+        .is_uninitialised = origin == ORIGIN_UNINITIALISED};
     g_array_append_val(narrator->finding->inputs, input);
     if (is_havoc && source && !narrator->is_skipping) {
         g_autofree char *number = message_number(type, bits);
@@ -161,9 +164,50 @@ static void hear_choice(void *data, wide_bits bits)
     }
 }
 
+static void note_initial_bytes(struct narrator *narrator, const struct instance *instance)
+{
+    const struct unit *unit = narrator->unit;
+    const struct object *object = unit_object(unit, instance->object);
+    const char *name = object->kind == OBJECT_HEAP ? "malloc" : unit_string(unit, object->name);
+    struct scene scene = current_scene(narrator);
+    char *site = g_strdup_printf("%u %s", scene.position.line, name);
+    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(narrator->allocation_counts, site));
+    g_hash_table_insert(narrator->allocation_counts, site, GUINT_TO_POINTER(earlier + 1));
+    GSList *bytes = g_hash_table_lookup(narrator->initial_bytes, GUINT_TO_POINTER(instance->serial));
+    if (!bytes)
+        return;
+    GString *list = g_string_new(NULL);
+    for (; bytes; bytes = bytes->next) {
+        const struct initial_byte *byte = bytes->data;
+        g_string_append_printf(list, "%u, %" G_GUINT64_FORMAT ", %u%s", earlier, byte->offset,
+                               byte->value, bytes->next ? ", " : "");
+    }
+    struct input input = {.place = place_of(unit, scene.position),
+                          .function = g_strdup(function_name(unit, scene.function)),
+                          .source = g_strdup(name),
+                          .value = g_string_free(list, FALSE),
+                          .is_uninitialised = true,
+                          .is_memory = true};
+    g_array_append_val(narrator->finding->inputs, input);
+}
+
+/* Each list is in reverse, so that of two bytes for one place the one that counts comes last. */
+static GHashTable *group_initial_bytes(const struct scenario *scenario)
+{
+    GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+    FOR_EACH(struct initial_byte, byte, scenario->initial_bytes) {
+        void *serial = GUINT_TO_POINTER(byte->allocation + 1), *group = NULL;
+        g_hash_table_steal_extended(groups, serial, NULL, &group);
+        g_hash_table_insert(groups, serial, g_slist_prepend(group, byte));
+    }
+    return groups;
+}
+
 static void hear_lifetime(void *data, const struct instance *instance, bool began)
 {
     struct narrator *narrator = data;
+    if (began && g_hash_table_size(narrator->initial_bytes))
+        note_initial_bytes(narrator, instance);
     if (!narrator->serial || instance->serial != narrator->serial)
         return;
     enum object_kind kind = unit_object(narrator->unit, instance->object)->kind;
@@ -349,7 +393,11 @@ void interpreter_narrate(struct interpreter *interpreter, const struct scenario 
     FOR_EACH_ID(id, interpreter->unit->functions)
         g_hash_table_add(function_names,
                          GUINT_TO_POINTER(unit_function(interpreter->unit, id)->name));
+    g_autoptr(GHashTable) initial_bytes = group_initial_bytes(scenario);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct narrator narrator = {.machine = interpreter,
+                                .initial_bytes = initial_bytes,
+                                .allocation_counts = counts,
                                 .unit = interpreter->unit,
                                 .finding = finding,
                                 .entry = entry_of(interpreter->program, scenario->harness),

@@ -54,6 +54,10 @@ struct input {
     bool is_call;    /* `source` is a function called at `place` */
     char *type_name; /* as C spells it */
     char *value;     /* a C constant expression */
+    bool is_uninitialised; /* `source` is a local variable declared at `place`, or "malloc" */
+    /* `value` is then a list of bytes, three numbers for each: how many objects were made here
+       before, the offset, and the byte. The other bytes are 0. */
+    bool is_memory;
 };
 
 struct finding {

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* The harness reports its own findings in the words of UndefinedBehaviorSanitizer, and finds lines
-   with that library's help, so the first row's flag is always given. */
+/* The harness reports its own findings in the form of UndefinedBehaviorSanitizer. */
 static const struct {
     uint32_t properties;
     const char *sanitizers;
@@ -27,18 +26,21 @@ static const struct {
     {PROPERTY_OVERLAP, "address", "param-overlap"},
 };
 
-bool evidence_add_flags(GStrvBuilder *command, uint32_t properties)
+void evidence_add_flags(GStrvBuilder *command, uint32_t properties)
 {
     bool has_address = false;
     for (size_t index = 0; index < G_N_ELEMENTS(detectors); index++) {
         const char *sanitizers = detectors[index].sanitizers;
-        if (!sanitizers || (index > 0 && !(detectors[index].properties & properties)))
+        if (!sanitizers || !(detectors[index].properties & properties))
             continue;
         g_autofree char *flag = g_strconcat("-fsanitize=", sanitizers, NULL);
         g_strv_builder_add(command, flag);
         has_address |= g_str_has_prefix(sanitizers, "address");
     }
-    return has_address;
+    /* The harness still needs AddressSanitizer's library, to turn addresses into lines. */
+    if (!has_address)
+        g_strv_builder_add_many(command, "-fsanitize=address", "--param=asan-stack=0", "--param=asan-globals=0",
+            "--param=asan-instrument-reads=0", "--param=asan-instrument-writes=0", NULL);
 }
 
 /* With `report` NULL, any detector for the properties will do. */

@@ -4,8 +4,8 @@
 
 #include "witness/replay/plan.h"
 
-/* Adds the -fsanitize flags. Returns whether AddressSanitizer is among them. */
-bool evidence_add_flags(GStrvBuilder *command, uint32_t properties);
+/* Adds the -fsanitize flags. */
+void evidence_add_flags(GStrvBuilder *command, uint32_t properties);
 
 /* Whether any of the properties can be seen to fail in a real run. */
 bool evidence_is_possible(uint32_t properties);

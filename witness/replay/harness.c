@@ -13,7 +13,6 @@ __asm__(".pushsection .rodata\n"
 extern const char replay_runtime[];
 
 enum {
-    VALUES_A_LINE = 8,
     BYTES_OF_UNSIZED_OBJECT = 1 << 16
 };
 
@@ -63,18 +62,22 @@ static bool is_provided(const char *name)
     return found;
 }
 
-static void write_feed(GString *text, const struct feed *feed, const char *type)
+static void write_feed(GString *text, const struct feed *feed, const char *macro, const char *subject)
 {
-    g_string_append_printf(text, "    FEED(%s, ", type);
-    if (feed->place.line)
-        g_string_append_printf(text, "called_from(CALLER, %u, %u)", feed->place.line,
-                               feed->last_line);
-    else
-        g_string_append(text, "1");
-    for (unsigned index = 0; index < feed->values->len; index++)
-        g_string_append_printf(text, ",%s%s", index % VALUES_A_LINE ? " " : "\n         ",
-                               (const char *)feed->values->pdata[index]);
-    g_string_append(text, ");\n");
+    g_autofree char *values = feed_list(feed);
+    g_autofree char *applies = g_strdup_printf("called_from(CALLER, %u, %u)", feed->place.line, feed->last_line);
+    g_string_append_printf(text, "    %s(%s, %s, %s);\n", macro, subject, feed->place.line ? applies : "1", values);
+}
+
+static void write_malloc(GString *text, const struct plan *plan)
+{
+    g_string_append(text, "\nvoid *__wrap_malloc(size_t size)\n{\n    void *block = calloc(1, size);\n");
+    for (unsigned index = 0; index < plan->feeds->len; index++) {
+        const struct feed *feed = plan->feeds->pdata[index];
+        if (feed->kind == FEED_MEMORY && g_str_equal(feed->name, "malloc"))
+            write_feed(text, feed, "FILL", "block, size");
+    }
+    g_string_append(text, "    return block;\n}\n");
 }
 
 static void write_input_body(GString *text, const struct plan *plan, const char *name,
@@ -83,7 +86,7 @@ static void write_input_body(GString *text, const struct plan *plan, const char 
     for (unsigned index = 0; index < plan->feeds->len; index++) {
         const struct feed *feed = plan->feeds->pdata[index];
         if (feed->kind == FEED_CALL && g_str_equal(feed->name, name))
-            write_feed(text, feed, type);
+            write_feed(text, feed, "FEED", type);
     }
     g_string_append(text, "    run_out_of_values();\n    return 0;\n");
 }
@@ -203,13 +206,13 @@ static void write_entry(GString *text, const struct plan *plan)
 static void write_sanitizer_options(GString *text, uint32_t properties)
 {
     bool cleanup = properties & PROPERTY_VALID_MEMCLEANUP;
+    bool watches_memory = properties & (PROPERTY_VALID_DEREF | PROPERTY_OVERLAP);
     g_string_append_printf(
         text,
         "\nconst char *__asan_default_options(void)\n{\n"
-        "    return "
-        "\"detect_leaks=%d:detect_invalid_pointer_pairs=2:allocator_may_return_null=1:\"\n"
-        "           \"detect_stack_use_after_return=%d\";\n}\n",
-        cleanup || properties & PROPERTY_VALID_MEMTRACK, (properties & PROPERTY_VALID_DEREF) != 0);
+        "    return \"detect_leaks=%d:detect_invalid_pointer_pairs=2:allocator_may_return_null=1:\"\n"
+        "           \"detect_stack_use_after_return=%d:replace_intrin=%d:replace_str=%d\";\n}\n",
+        cleanup || properties & PROPERTY_VALID_MEMTRACK, watches_memory, watches_memory, watches_memory);
     if (cleanup)
         g_string_append(text, "\nconst char *__lsan_default_options(void)\n{\n"
                               "    return \"use_globals=0:use_stacks=0:use_registers=0\";\n}\n");
@@ -220,6 +223,7 @@ char *harness_text(const struct plan *plan)
     GString *text = g_string_new(replay_runtime);
     g_string_append(text, "\n/* The rest comes from the witness. */\n");
     write_sanitizer_options(text, plan->options->properties);
+    write_malloc(text, plan);
     write_globals(text, plan);
     FOR_EACH(struct function, function, plan->unit->functions)
         if (lacks_body(function))

@@ -112,27 +112,53 @@ static struct feed *feed_for(const struct planner *planner, const struct witness
 }
 
 /* What is not an equation with a constant cannot be forced on a run, and is passed over. */
-static void follow_edge(const struct planner *planner, const struct witness_edge *edge)
+static void follow_claim(const struct planner *planner, const struct witness_edge *edge, char *claim)
 {
-    g_auto(GStrv) claims = g_strsplit(edge->assumption ?: "", ";", -1);
-    for (char **claim = claims; *claim; claim++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(planner->equation, g_strstrip(*claim), 0, &match))
-            continue;
-        g_autofree char *subject = g_match_info_fetch(match, 1);
-        g_autofree char *value = g_match_info_fetch(match, 2);
-        g_ptr_array_add(feed_for(planner, edge, subject)->values,
-                        g_strdup(value && *value ? value : "(0.0 / 0.0)"));
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(planner->equation, g_strstrip(claim), 0, &match))
+        return;
+    g_autofree char *subject = g_match_info_fetch_named(match, "subject");
+    g_autofree char *value = g_match_info_fetch_named(match, "value");
+    g_autofree char *bytes = g_match_info_fetch_named(match, "bytes");
+    struct feed *feed = feed_for(planner, edge, subject);
+    if (bytes && *bytes) {
+        feed->kind = FEED_MEMORY;
+        g_ptr_array_add(feed->values, g_steal_pointer(&bytes));
+    } else if (feed->kind != FEED_MEMORY) {
+        g_ptr_array_add(feed->values, g_strdup(value && *value ? value : "(0.0 / 0.0)"));
     }
 }
 
-static void follow_path(struct plan *plan, const GPtrArray *path, const struct source *source)
+static void follow_edge(const struct planner *planner, const struct witness_edge *edge)
 {
-    g_autoptr(GRegex) equation =
-        g_regex_new("^(\\\\result|[A-Za-z_$][\\w$]*)\\s*(?:==?\\s*(" CONSTANT ")|!=\\s*\\1)$",
-                    G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) claims = g_strsplit(edge->assumption ?: "", ";", -1);
+    for (char **claim = claims; *claim; claim++)
+        follow_claim(planner, edge, *claim);
+}
+
+/* Each claim has its line before it. */
+static void follow_initial_values(const struct planner *planner, const char *values)
+{
+    g_auto(GStrv) claims = g_strsplit(values, ";", -1);
+    for (char **claim = claims; *claim; claim++) {
+        char *colon = NULL;
+        struct witness_edge edge = {.start_line = (uint32_t)g_ascii_strtoull(*claim, &colon, 10)};
+        if (*colon == ':')
+            follow_claim(planner, &edge, colon + 1);
+    }
+}
+
+static void follow_path(struct plan *plan, const struct witness *witness, const GPtrArray *path,
+                        const struct source *source)
+{
+    g_autoptr(GRegex) equation = g_regex_new(
+        "^(?<subject>\\\\result|[A-Za-z_$][\\w$]*)\\s*"
+        "(?:==?\\s*(?<value>" CONSTANT ")|!=\\s*\\1|=\\s*\\{(?<bytes>[0-9, ]++)\\})$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) feeds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct planner planner = {plan, source, equation, feeds};
+    FOR_EACH(struct witness_node, node, witness->nodes)
+        if (node->initial_values)
+            follow_initial_values(&planner, node->initial_values);
     for (unsigned index = 0; index < path->len; index++)
         follow_edge(&planner, path->pdata[index]);
 }
@@ -158,7 +184,7 @@ struct plan *plan_new(const struct witness *witness, const struct source *source
                           .options = options,
                           .entry = entry,
                           .feeds = g_ptr_array_new_with_free_func(free_feed)};
-    follow_path(plan, path, source);
+    follow_path(plan, witness, path, source);
     /* The format lets a path stop short of the failure, and other tools' paths often do. */
     if (path->len && g_str_has_prefix(witness->producer ?: "", "Vouch")) {
         const struct witness_edge *last = path->pdata[path->len - 1];
@@ -182,6 +208,14 @@ const struct feed *plan_find_feed(const struct plan *plan, enum feed_kind kind, 
             return feed;
     }
     return NULL;
+}
+
+char *feed_list(const struct feed *feed)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned index = 0; index < feed->values->len; index++)
+        g_string_append_printf(list, "%s%s", index ? ", " : "", (const char *)feed->values->pdata[index]);
+    return g_string_free(list, FALSE);
 }
 
 bool plan_is_error_function(const struct plan *plan, const char *name)

@@ -10,6 +10,7 @@
 enum feed_kind {
     FEED_CALL,      /* what a function without a body returns */
     FEED_LOCAL,     /* what a local variable holds before it is written */
+    FEED_MEMORY,    /* the bytes of a local object or of a block from malloc: see struct input */
     FEED_PARAMETER, /* of the entry function */
     FEED_GLOBAL,    /* a variable that another unit defines */
 };
@@ -39,6 +40,9 @@ void plan_free(struct plan *plan);
 
 /* The first such feed, or NULL. */
 const struct feed *plan_find_feed(const struct plan *plan, enum feed_kind kind, const char *name);
+
+/* The values, with commas between them. The caller frees the text. */
+char *feed_list(const struct feed *feed);
 
 /* Whether a call of that function breaks unreach-call. */
 bool plan_is_error_function(const struct plan *plan, const char *name);

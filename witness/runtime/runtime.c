@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak __lsan_do_recoverable_leak_check
-
 #define CALLER __builtin_return_address(0)
 
 /* Returns the next of the values, for as long as they last. */
@@ -19,6 +17,15 @@
         static size_t next;                                                                        \
         if (next < sizeof values / sizeof *values && (applies))                                    \
             return values[next++];                                                                 \
+    } while (0)
+
+/* Gives a fresh object its bytes. */
+#define FILL(object, size, applies, ...) \
+    do { \
+        static const size_t bytes[] = {__VA_ARGS__}; \
+        static size_t earlier; \
+        if ((object) && (applies)) \
+            vouch_replay_fill(object, size, bytes, sizeof bytes, earlier++); \
     } while (0)
 
 /* Defines a function of the program under a name that no header can have declared otherwise. */
@@ -44,6 +51,16 @@ static int called_from(void *caller, unsigned long first_line, unsigned long las
     return first_line <= cache[slot].line && cache[slot].line <= last_line;
 }
 
+/* Each byte is three numbers: how many objects came before its own, its offset and its value. */
+void *vouch_replay_fill(void *object, size_t size, const size_t *bytes, size_t size_of_bytes, size_t earlier)
+{
+    memset(object, 0, size);
+    for (size_t index = 0; index + 2 < size_of_bytes / sizeof *bytes; index += 3)
+        if (bytes[index] == earlier && bytes[index + 1] < size)
+            ((unsigned char *)object)[bytes[index + 1]] = (unsigned char)bytes[index + 2];
+    return NULL;
+}
+
 /* Pointers that returned functions left on the stack would hide a leak. */
 static void wipe_dead_stack(void)
 {
@@ -55,7 +72,7 @@ static void wipe_dead_stack(void)
 static void look_for_leaks(void)
 {
     wipe_dead_stack();
-    if (__lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check())
+    if (__lsan_do_recoverable_leak_check())
         _exit(EXIT_FAILURE);
 }
 
