@@ -69,7 +69,7 @@ static void add_entries_with(struct preparation *preparation, uint32_t linkage, 
     FOR_EACH_ID(function, preparation->unit->functions) {
         const struct function *record = unit_function(preparation->unit, function);
         if ((record->linkage & linkage || record->flags & flags) && function != preparation->main &&
- !is_error_function(preparation->options, unit_string(preparation->unit, record->name)))
+            !is_error_function(preparation->options, unit_string(preparation->unit, record->name)))
             add_entry(preparation, function, is_callback);
     }
 }
