@@ -5,6 +5,7 @@
 enum {
     TURN = 20000,
     FAVOUR = 4,
+    PATIENCE = 50000,           /* for a violation, where a conditional failure is known */
     HEAD_START = 30000,         /* of the exact search, which ends at once on many programs */
     GRACE = 100000,             /* of an abstract search, after its first doubt */
     ALLOWANCE = 6000000,        /* for one abstract search */
@@ -13,7 +14,7 @@ enum {
 
 static const struct precision precisions[] = {
     {.constants = 2, .length = 1},
-    {.constants = 8, .patience = 64, .length = 1, .orders_data = true, .keeps_names = true},
+    {.constants = 8, .patience = 64, .length = 1, .orders_data = true},
     {.constants = 2, .length = 2, .relates = true, .keeps_names = true},
     {.constants = 12, .patience = 64, .length = 8, .relates = true, .keeps_names = true},
 };
@@ -58,7 +59,10 @@ static bool give_turn(struct search *search, uint64_t *work)
 
 static void advance_exact(struct explorer *explorer)
 {
-    if (give_turn(explorer->exact, &explorer->exact_work))
+    bool goes_on = give_turn(explorer->exact, &explorer->exact_work);
+    if (!goes_on || explorer->exact_work > PATIENCE)
+        search_replay_reserve(explorer->exact);
+    if (goes_on)
         return;
     /* What an exact search of every path leaves open, no abstraction proves. */
     if (!explorer->exact->pending.length && !explorer->exact->is_incomplete)

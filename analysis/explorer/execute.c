@@ -165,6 +165,27 @@ struct state *execute_start(struct search *search)
     return state;
 }
 
+static void take_choice(struct search *search, struct state *state, variable_id result,
+                        struct scalar value)
+{
+    trail_add(
+        search, state,
+        (struct trail_event){.kind = TRAIL_CHOICE, .place = state->location, .term = value.term});
+    write_variable(search, state, result, value);
+}
+
+static void choose_luck(struct search *search, struct state *state,
+                        const struct operation *operation)
+{
+    struct state *unlucky = search_fork(search, state);
+    take_choice(search, unlucky, operation->result, plain(TERM_TRUE));
+    unlucky->is_unlucky = !search->precision;
+    unlucky->is_resumed = false;
+    unlucky->location = operation->next;
+    unlucky->is_over = !operation->next;
+    take_choice(search, state, operation->result, plain(TERM_FALSE));
+}
+
 static void choose(struct search *search, struct state *state, variable_id result,
                    enum origin origin)
 {
@@ -174,10 +195,7 @@ static void choose(struct search *search, struct state *state, variable_id resul
     struct scalar value = foreign_is_origin(origin)
                               ? foreign_value(search, state, type)
                               : plain(term_variable(search->terms, type->bits, type->is_signed));
-    trail_add(
-        search, state,
-        (struct trail_event){.kind = TRAIL_CHOICE, .place = state->location, .term = value.term});
-    write_variable(search, state, result, value);
+    take_choice(search, state, result, value);
 }
 
 static void run_unseen(struct search *search, struct state *state,
@@ -224,7 +242,10 @@ static location_id perform(struct search *search, struct state *state,
                        access_perform(search, state, operation, operands));
         break;
     case OP_HAVOC:
-        choose(search, state, operation->result, operation->detail);
+        if (operation->detail == ORIGIN_FAILURE)
+            choose_luck(search, state, operation);
+        else
+            choose(search, state, operation->result, operation->detail);
         break;
     case OP_BRANCH:
         return guard_decide(search, state, operands[0].term) ? operation->next

@@ -28,8 +28,7 @@ static struct field field_of(struct census *census, const struct region *block, 
     if (field.kind == FIELD_VALUE) {
         field.value.region = cell->value.region;
         uint64_t identity = outline_field_identity(block->site, cell->offset);
-        bool is_null = field.value.term == search_word(census->search, 0);
-        if (!is_null && !widening_keeps(census->search, identity, field.value.term))
+        if (!widening_keeps(census->search, identity, field.value.term))
             field.value.term = NO_TERM;
     }
     if (field.kind == FIELD_EXIT)

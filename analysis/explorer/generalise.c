@@ -125,7 +125,8 @@ static void add_limits(const struct merger *merger, uint32_t width, GArray *othe
                                            variable_value(unit_variable(search->unit, *limit))));
 }
 
-static void relate(struct merger *merger, const struct difference *difference, const GArray *slots)
+static void relate(struct merger *merger, const struct difference *difference,
+                   const GArray *variables)
 {
     struct terms *terms = merger->search->terms;
     struct term variable = term_get(terms, difference->variable);
@@ -133,17 +134,28 @@ static void relate(struct merger *merger, const struct difference *difference, c
         return;
     g_autoptr(GArray) others = term_array_new();
     term_array_add(others, term_constant(terms, variable.width, 0));
-    if (term_is_constant(terms, difference->old))
+    if (term_get(terms, difference->old).op != TERM_VARIABLE)
         add_once(others, difference->old);
-    FOR_EACH(const term_id, slot, slots) {
+    FOR_EACH(const term_id, slot, variables) {
         struct term other = term_get(terms, *slot);
-        if (*slot < difference->variable && other.op != TERM_CONSTANT && !other.index_width &&
-            other.width == variable.width && others->len < MOST_RELATED_TERMS)
+        if (*slot < difference->variable && !other.index_width && other.width == variable.width &&
+            others->len < MOST_RELATED_TERMS)
             add_once(others, *slot);
     }
     add_limits(merger, variable.width, others);
     FOR_EACH(term_id, other, others)
         propose_orderings(merger, difference->variable, *other);
+}
+
+static void relate_all(struct merger *merger, const GArray *slots)
+{
+    struct term_map *seen = &merger->search->scratch[2];
+    term_map_clear(seen);
+    g_autoptr(GArray) variables = term_array_new();
+    FOR_EACH(const term_id, slot, slots)
+        term_collect_variables(merger->search->terms, *slot, seen, variables);
+    FOR_EACH(struct difference, difference, merger->differences)
+        relate(merger, difference, variables);
 }
 
 bool generality_include(struct search *search, struct generality *generality, const GArray *terms,
@@ -165,9 +177,9 @@ bool generality_include(struct search *search, struct generality *generality, co
         if (holds_in_new(&merger, *guard))
             term_array_add(merger.guards, *guard);
     bool grew = differences->len || merger.guards->len < generality->guards->len;
-    if (search->precision->relates && differences->len <= MOST_RELATED_VARIABLES)
-        FOR_EACH(struct difference, difference, differences)
-            relate(&merger, difference, generality->terms);
+    if (search->precision->relates && differences->len &&
+        differences->len <= MOST_RELATED_VARIABLES)
+        relate_all(&merger, generality->terms);
     g_array_unref(generality->guards);
     generality->guards = merger.guards;
     if (grew)

@@ -6,11 +6,13 @@
 
 enum {
     SIZE_FIELD = -1,
-    OTHER_FIELD = -2
+    OTHER_FIELD = -2,
+    LARGEST_STRUCT = 256
 };
 
 struct outliner {
     struct search *search;
+    const struct state *state;
     struct outline outline;
     uint32_t *number; /* by region: its place in the survey */
 };
@@ -26,7 +28,7 @@ static void add_slot(struct outliner *outliner, const term_id *place, uint64_t i
     outline_add(&outliner->outline, *place ? term.width | (uint32_t)term.index_width << 8 : 0);
     if (!*place)
         return;
-    struct slot slot = {(term_id *)place, identity};
+    struct slot slot = {(term_id *)place, identity, false};
     g_array_append_val(outliner->outline.slots, slot);
     term_array_add(outliner->outline.terms, *place);
 }
@@ -35,6 +37,14 @@ static void add_scalar(struct outliner *outliner, const struct scalar *value, ui
 {
     outline_add(&outliner->outline, outliner->number[value->region]);
     add_slot(outliner, &value->term, identity);
+    const struct terms *terms = outliner->search->terms;
+    const struct region *target = state_region(outliner->state, value->region);
+    if ((target->type || target->kind != REGION_LIVE) && value->region >= DANGLING_REGION &&
+        term_is_constant(terms, value->term) &&
+        (int32_t)term_value(terms, value->term) / LARGEST_STRUCT == 0) {
+        GArray *slots = outliner->outline.slots;
+        g_array_index(slots, struct slot, slots->len - 1).is_structural = true;
+    }
 }
 
 static void add_variables(struct outliner *outliner, const struct state *state,
@@ -89,7 +99,7 @@ static void add_control(struct outliner *outliner, const struct state *state)
     struct outline *outline = &outliner->outline;
     outline_add(outline, state->location);
     outline_add(outline, state->unfreed);
-    outline_add(outline, state->has_foreign);
+    outline_add(outline, state->has_foreign | (uint32_t)state->is_unlucky << 1);
     outline_add(outline, state->stack->len);
     outline_add(outline, state->locals->len); /* they follow the statics in every survey */
     add_variables(outliner, state, chart->globals, 0);
@@ -113,6 +123,7 @@ struct outline outline_of(struct search *search, struct state *state, const GArr
     g_autofree uint32_t *number = g_new0(uint32_t, state->regions->len);
     struct outliner outliner = {
         .search = search,
+        .state = state,
         .outline = {g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 256),
                     g_array_sized_new(FALSE, FALSE, sizeof(struct slot), 64),
                     g_array_sized_new(FALSE, FALSE, sizeof(term_id), 64),

@@ -6,8 +6,9 @@
 #include "analysis/explorer/search.h"
 
 struct slot {
-    term_id *place;    /* inside the state, and perhaps in a region that it shares */
-    uint64_t identity; /* a hash of the variable, or of the site and offset, that it belongs to */
+    term_id *place;     /* inside the state, and perhaps in a region that it shares */
+    uint64_t identity;  /* a hash of the variable, or of the site and offset, that it belongs to */
+    bool is_structural; /* a small, constant offset into a struct, which must not be widened */
 };
 
 struct outline {

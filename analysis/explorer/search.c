@@ -10,6 +10,7 @@
 enum {
     STEPS_PER_TURN = 2048,
     TICKS_PER_TERM = 3,
+    TRIAL_STEPS = 100000,
     FREE_REPLAYS = 4,          /* for each check; after these, ever fewer failures are replayed */
     WIDEST_FRONTIER = 1 << 12, /* with more states pending, the newest goes first */
     MOST_PENDING = 1 << 16,
@@ -23,19 +24,22 @@ struct search *search_new(struct task *task, struct chart *chart, const struct p
 {
     const struct unit *unit = chart->unit;
     struct search *search = g_new(struct search, 1);
-    *search = (struct search){.task = task,
-                              .chart = chart,
-                              .unit = unit,
-                              .terms = task->terms,
-                              .precision = precision,
-                              .pointer_bits = unit->header.pointer_bits,
-                              .oracle = oracle_new(task),
-                              .trail = precision ? NULL : trail_new(),
-                              .visited = visited_new(),
-                              .widening = precision ? widening_new() : NULL,
-                              .grammars = precision ? grammars_new(search) : NULL,
-                              .constants = g_new0(struct scalar, unit->variables->len),
-                              .suspicions = g_new0(uint32_t, unit->checks->len)};
+    *search = (struct search){
+        .task = task,
+        .chart = chart,
+        .unit = unit,
+        .terms = task->terms,
+        .precision = precision,
+        .pointer_bits = unit->header.pointer_bits,
+        .oracle = oracle_new(task),
+        .trail = precision ? NULL : trail_new(),
+        .visited = visited_new(),
+        .widening = precision ? widening_new() : NULL,
+        .grammars = precision ? grammars_new(search) : NULL,
+        .constants = g_new0(struct scalar, unit->variables->len),
+        .attempts = g_new0(uint32_t, unit->checks->len),
+        .reserve = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scenario_free),
+        .suspicions = g_new0(uint32_t, unit->checks->len)};
     g_queue_push_tail(&search->pending, execute_start(search));
     return search;
 }
@@ -48,8 +52,10 @@ void search_free(struct search *search)
     g_clear_pointer(&search->trail, trail_free);
     g_clear_pointer(&search->widening, widening_free);
     g_clear_pointer(&search->grammars, grammars_free);
-    term_map_release(&search->scratch[0]);
-    term_map_release(&search->scratch[1]);
+    for (size_t index = 0; index < G_N_ELEMENTS(search->scratch); index++)
+        term_map_release(&search->scratch[index]);
+    g_hash_table_unref(search->reserve);
+    g_free(search->attempts);
     g_free(search->constants);
     g_free(search->suspicions);
     g_free(search);
@@ -82,18 +88,41 @@ static bool is_power_of_two(uint64_t number)
     return !(number & (number - 1));
 }
 
+static bool is_blameless(struct search *search, const struct scenario *scenario)
+{
+    struct run run = interpreter_run(search->task->interpreter, scenario, TRIAL_STEPS);
+    search->ticks += run.steps;
+    return run.end == RUN_FAILED && run.dependence;
+}
+
+/* Replaying closes a check, so a failure that is not a violation waits until none can follow. */
 void search_suspect(struct search *search, const struct state *state, check_id check,
                     term_id condition)
 {
     search_doubt(search, check);
-    uint32_t count = search->suspicions[check];
-    if (!search->trail || !search->task->open[check] ||
-        (count > FREE_REPLAYS && !is_power_of_two(count)))
+    bool has_reserve = g_hash_table_contains(search->reserve, GUINT_TO_POINTER(check));
+    if (!search->trail || !search->task->open[check] || (state->is_unlucky && has_reserve))
+        return;
+    uint32_t count = ++search->attempts[check];
+    if (count > FREE_REPLAYS && !is_power_of_two(count))
         return;
     struct scenario *scenario = trail_scenario(search, state, condition);
-    if (scenario)
+    if (scenario && !is_blameless(search, scenario))
         task_replay(search->task, scenario, ENGINE);
+    else if (scenario && !has_reserve)
+        g_hash_table_insert(search->reserve, GUINT_TO_POINTER(check), g_steal_pointer(&scenario));
     scenario_free(scenario);
+}
+
+void search_replay_reserve(struct search *search)
+{
+    FOR_EACH_ID(check, search->unit->checks) {
+        const struct scenario *scenario =
+            g_hash_table_lookup(search->reserve, GUINT_TO_POINTER(check));
+        if (scenario && search->task->open[check])
+            task_replay(search->task, scenario, ENGINE);
+    }
+    g_hash_table_remove_all(search->reserve);
 }
 
 void search_abandon(struct search *search, struct state *state)

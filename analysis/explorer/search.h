@@ -19,8 +19,8 @@ struct precision {
     uint32_t patience;  /* rounds of a loop without a fork that are simply executed */
     uint32_t length;    /* lists up to this long keep their exact length */
     bool orders_data;   /* which constants follow which in a list */
-    bool relates;       /* bounds and orderings on widened integers */
-    bool keeps_names;   /* pointers in variables that are never read again */
+    bool relates;       /* guards, and bounds and orderings on widened integers */
+    bool keeps_names;   /* all pointers in variables that are never read again */
 };
 
 struct search {
@@ -38,9 +38,11 @@ struct search {
     struct grammars *grammars;
 
     GQueue pending;
-    struct term_map scratch[2];
+    struct term_map scratch[3];
     struct scalar *constants; /* by variable, on demand */
     uint32_t *suspicions;     /* by check: how many states could fail it */
+    uint32_t *attempts;       /* by check: how many of those were worth a replay */
+    GHashTable *reserve;      /* by check: a failing scenario that is not this code's fault alone */
     bool is_incomplete;       /* some path was given up, so nothing can be proved */
     uint64_t ticks;           /* work that is not yet charged to the budget */
     uint64_t bytes;           /* roughly, what it holds on to besides pending states */
@@ -68,6 +70,8 @@ struct state *search_fork(struct search *search, struct state *state);
 /* The state fails the check when `condition`, which its guards allow, holds. */
 void search_suspect(struct search *search, const struct state *state, check_id check,
                     term_id condition);
+/* Records the failures that were held back because they rest on something out of sight. */
+void search_replay_reserve(struct search *search);
 /* The check cannot be proved here, although no failure is known. */
 void search_doubt(struct search *search, check_id check);
 /* Ends a path that cannot be followed. */

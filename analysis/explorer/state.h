@@ -85,6 +85,7 @@ struct state {
     uint32_t trail;   /* the latest event on the way here */
     check_id unfreed; /* a clean-up check whose block is lost, so it fails if the program ends */
     bool has_foreign; /* outside code has had a hand in it */
+    bool is_unlucky;  /* an allocation has failed; only an exact search cares */
     bool is_over;
 
     uint32_t forks;      /* since it was last compared with earlier states */

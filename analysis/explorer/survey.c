@@ -9,12 +9,13 @@ struct survey {
     bool *is_met;
 };
 
-static bool keeps_names(const struct search *search)
-{
-    return search->chart->has_leak_checks && (!search->precision || search->precision->keeps_names);
-}
+/* A variable that is never read again, but which points to a live block. */
+struct name {
+    guint index;
+    struct scalar value;
+};
 
-static void forget_dead_variables(struct search *search, struct state *state)
+static void forget_dead_variables(struct search *search, struct state *state, GArray *names)
 {
     const struct activation *stack = (const struct activation *)(void *)state->stack->data;
     for (guint depth = 0; depth < state->stack->len; depth++) {
@@ -27,11 +28,13 @@ static void forget_dead_variables(struct search *search, struct state *state)
             struct scalar *value = &g_array_index(state->values, struct scalar, index);
             if (!value->term || *needs == NEED_VALUE)
                 continue;
-            bool holds_block = *needs == NEED_NAME && keeps_names(search) &&
+            bool holds_block = *needs == NEED_NAME && search->chart->has_leak_checks &&
                                value->region >= chart_first_dynamic(search->chart) &&
                                state_region(state, value->region)->kind == REGION_LIVE;
-            if (!holds_block)
-                *value = plain(NO_TERM);
+            struct name name = {index, *value};
+            if (holds_block)
+                g_array_append_val(names, name);
+            *value = plain(NO_TERM);
         }
     }
     search->ticks += 4 * state->stack->len + state->values->len / 4;
@@ -144,9 +147,23 @@ or may not point to its shared region. Neither prevents a leak, but both keep th
     state->first_vacancy = MIN(state->first_vacancy, state->regions->len);
 }
 
+/* A coarse search keeps a name only while nothing else leads to its block. */
+static void restore_names(struct search *search, struct survey *survey, const GArray *names)
+{
+    bool keeps_all = !search->precision || search->precision->keeps_names;
+    FOR_EACH(const struct name, name, names) {
+        if (survey->is_met[name->value.region] && !keeps_all)
+            continue;
+        g_array_index(survey->state->values, struct scalar, name->index) = name->value;
+        meet(survey, name->value.region);
+        follow_pointers(search, survey);
+    }
+}
+
 GArray *survey_state(struct search *search, struct state *state)
 {
-    forget_dead_variables(search, state);
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct name));
+    forget_dead_variables(search, state, names);
     struct survey survey = survey_begin(state);
     for (region_id id = FIRST_STATIC_REGION; id < chart_first_dynamic(search->chart); id++)
         meet(&survey, id);
@@ -154,6 +171,7 @@ GArray *survey_state(struct search *search, struct state *state)
         meet(&survey, *id);
     meet_values(&survey, 0);
     follow_pointers(search, &survey);
+    restore_names(search, &survey, names);
     drop_lost_regions(search, &survey);
     g_free(survey.is_met);
     search->ticks += 20 + state->regions->len + state->values->len / 4;

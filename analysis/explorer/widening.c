@@ -67,6 +67,8 @@ bool widening_keeps(struct search *search, uint64_t identity, term_id term)
 {
     if (!term_is_constant(search->terms, term))
         return false;
+    if (!term_value(search->terms, term) || term == TERM_TRUE)
+        return true;
     GHashTable *constants = search->widening->constants;
     GArray *seen = g_hash_table_lookup(constants, GSIZE_TO_POINTER(identity));
     if (!seen) {
@@ -153,11 +155,24 @@ static bool has_too_many_cells(const struct search *search, const struct region 
                         : search->precision->constants);
 }
 
+static void drop_zeros(const struct search *search, struct state *state, region_id id)
+{
+    for (uint32_t index = state_region(state, id)->cell_count; index--;) {
+        struct cell cell = state_region(state, id)->cells[index];
+        if (!cell.value.region && cell.written == state_region(state, id)->written &&
+            term_is_constant(search->terms, cell.value.term) &&
+            !term_value(search->terms, cell.value.term))
+            region_splice(state_change(state, id), index, 1, 0);
+    }
+}
+
 static void simplify_region(struct search *search, struct state *state, region_id id)
 {
     for (uint32_t index = 0; index < state_region(state, id)->cell_count; index++)
         if (dangles(search, state, state_region(state, id)->cells[index].value.region))
             state_change(state, id)->cells[index].value.region = DANGLING_REGION;
+    if (state_region(state, id)->backdrop == BACKDROP_ZERO)
+        drop_zeros(search, state, id);
     const struct region *region = state_region(state, id);
     if (region->kind != REGION_LIVE)
         return;
@@ -193,7 +208,8 @@ static void complete_shape(struct search *search, const struct state *state,
     }
     FOR_EACH(struct slot, slot, outline->slots) {
         uint64_t identity = hash_mix(hash_mix(state->location, 1), slot->identity);
-        outline_add(outline, widening_keeps(search, identity, *slot->place) ? *slot->place : 0);
+        bool is_kept = slot->is_structural || widening_keeps(search, identity, *slot->place);
+        outline_add(outline, is_kept ? *slot->place : 0);
     }
 }
 
@@ -295,6 +311,8 @@ void widening_add(struct search *search, struct state *state)
         state_free(state);
         return;
     }
+    if (!search->precision->relates)
+        g_array_set_size(state->guards, 0);
     struct outline outline = outline_of(search, state, order);
     complete_shape(search, state, &outline);
     struct abstract_state *known = g_hash_table_lookup(search->widening->states, outline.shape);

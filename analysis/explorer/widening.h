@@ -14,7 +14,8 @@ void widening_add(struct search *search, struct state *state);
 /* An abstract state that has not been explored as it is now, or NULL. Earlier loops come first. */
 struct state *widening_next(struct search *search);
 
-/* Whether the term is a constant, and one of only a few that its variable or field has held. */
+/* Whether the term is a constant, and either 0 or one of the few that its variable or field has
+ * held. */
 bool widening_keeps(struct search *search, uint64_t identity, term_id term);
 
 /* The fields in which many blocks point to one region, such as the head of their list. */
