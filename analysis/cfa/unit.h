@@ -157,7 +157,7 @@ struct unit_header {
     string_id source_hash; /* SHA-256 of its bytes, in hexadecimal */
     uint32_t pointer_bits, long_bits, int_bits;
     uint32_t flags;
-    struct span notes; /* strings, in the list table: what the user should know about this unit */
+    struct span notes; /* strings, in the list table: what the translation takes for granted */
 };
 
 struct unit {

@@ -52,9 +52,7 @@ static void describe_unit(struct analysis *analysis)
                         g_strdup(analysis->program->assumptions->pdata[index]));
     for (uint32_t index = 0; index < unit->header.notes.count; index++) {
         string_id text = unit_list_item(unit, unit->header.notes, index);
-        struct remark remark = {.tag = g_strdup("vouch-unit"),
-                                .text = g_strdup(unit_string(unit, text))};
-        g_array_append_val(results->remarks, remark);
+        g_ptr_array_add(results->assumptions, g_strdup(unit_string(unit, text)));
     }
 }
 

@@ -28,7 +28,7 @@ static void propagate_copies()
         size_t made_at;
     };
     std::vector<copy> copies(code.temporaries.size());
-    std::map<variable_id, size_t> written_at;
+    std::unordered_map<variable_id, size_t> written_at;
     size_t now = 0, last_label = 0, last_call = 0;
     for (operation &step : code.steps) {
         now++;

@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "gcc-plugin.h"
@@ -33,6 +34,9 @@ namespace vouch
 #define FRONT_END_ONLY __attribute__((weak))
 
 extern int flag_hosted FRONT_END_ONLY;
+extern struct cpp_reader *parse_in FRONT_END_ONLY;
+
+const char openmp_definition[] = "_OPENMP=201511", openacc_definition[] = "_OPENACC=201711";
 
 inline bool is_normal_builtin(const_tree function)
 {

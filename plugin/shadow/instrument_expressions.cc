@@ -344,6 +344,8 @@ static tree instrument_unordered(tree expression)
         return instrument_call(expression);
     CASE_CONVERT:
         return instrument_conversion(expression);
+    case ANNOTATE_EXPR:
+        return instrument_value(TREE_OPERAND(expression, 0));
     case CONSTRUCTOR:
         return instrument_constructor(expression);
     default:

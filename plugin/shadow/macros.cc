@@ -5,8 +5,6 @@
 #include "langhooks.h"
 #include "c-family/c-pragma.h"
 
-extern cpp_reader *parse_in FRONT_END_ONLY;
-
 namespace vouch
 {
 
@@ -35,6 +33,11 @@ static void declare(const char *name, tree type)
 bool constant_p_is_faithful()
 {
     return has_macros || !optimize;
+}
+
+void ignore_precompiled_headers()
+{
+    cpp_get_callbacks(parse_in)->valid_pch = NULL;
 }
 
 void macros_start()

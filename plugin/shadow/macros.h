@@ -8,6 +8,8 @@ namespace vouch
 /* Call just before parsing. Asserts that NDEBUG removes become ghost code, which a run may enter
    but never leaves. Under optimisation, `__builtin_constant_p` of a variable goes either way. */
 void macros_start();
+/* They hold code that was parsed without barriers. */
+void ignore_precompiled_headers();
 /* Whether `__builtin_constant_p` is sure to give all that it can give in the real compile. */
 bool constant_p_is_faithful();
 

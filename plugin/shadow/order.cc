@@ -24,6 +24,7 @@ struct footprint {
 
 struct effects {
     footprint reads, writes;
+    bool calls = false;
     bool runs_outside = false; /* may read and write every global and all memory */
     std::set<tree, by_declaration> callees;
 };
@@ -65,7 +66,7 @@ static bool is_call(tree node)
 
 bool acts(tree expression)
 {
-    static std::map<tree, bool> known;
+    static std::unordered_map<tree, bool> known;
     if (!EXPR_P(expression) && TREE_CODE(expression) != CONSTRUCTOR)
         return TREE_CODE(expression) == STATEMENT_LIST;
     if (is_write(expression) || is_call(expression) || TREE_CODE(expression) == ASM_EXPR ||
@@ -173,6 +174,7 @@ struct collector {
         }
         if (is_call(node))
             call(node);
+        found.calls |= is_call(node) || TREE_CODE(node) == BIND_EXPR;
         found.runs_outside |= TREE_CODE(node) == ASM_EXPR;
         found.writes.has_memory |= TREE_CODE(node) == VA_ARG_EXPR;
         for_each_part(node, [this](tree part) { visit(part); });
@@ -245,13 +247,16 @@ static bool may_write_memory(const effects &writer)
            std::any_of(written.begin(), written.end(), is_in_memory);
 }
 
-/* Adds to `clash` the part of `accessed` that the writer may change. */
+/* Adds to `clash` the part of `accessed` that the writer may change. Without a call, a clash is
+   undefined behaviour and not a matter of order, so only a plain one counts. */
 static void add_clash(const effects &writer, const footprint &accessed, footprint &clash)
 {
     for (tree variable : accessed.variables)
-        if (may_write(writer, variable))
+        if (writer.calls
+                ? may_write(writer, variable)
+                : writer.writes.variables.count(variable) && is_scalar_type(TREE_TYPE(variable)))
             clash.variables.insert(variable);
-    clash.has_memory |= accessed.has_memory && may_write_memory(writer);
+    clash.has_memory |= writer.calls && accessed.has_memory && may_write_memory(writer);
 }
 
 static bool is_empty(const footprint &accessed)

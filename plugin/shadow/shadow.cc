@@ -5,6 +5,7 @@
 #include "plugin/shadow/barriers.h"
 #include "plugin/shadow/instrument.h"
 #include "plugin/shadow/macros.h"
+#include "plugin/shadow/openmp.h"
 #include "plugin/shadow/order.h"
 #include "plugin/shadow/translate.h"
 
@@ -76,6 +77,8 @@ static void on_function_parsed(void *data, void *)
     cgraph_node *node = cgraph_node::get(function);
     if (node && first_nested_function(node))
         parsed = opaque_body(function, "a nested function");
+    else if (uses_openmp(function))
+        parsed = opaque_body(function, "OpenMP");
     else if (TREE_USED(builtin_decl_explicit(BUILT_IN_CONSTANT_P)) && !constant_p_is_faithful())
         parsed = opaque_body(function, "__builtin_constant_p");
     define_function(function, parsed);
@@ -131,8 +134,10 @@ static void compile()
     the_unit = unit_new();
     describe_target(the_unit->header);
     ignore_excess_precision();
+    ignore_precompiled_headers();
     if (sees_more)
         macros_start();
+    openmp_watch();
     barriers_start();
     parse_file();
     barriers_stop();
@@ -160,6 +165,7 @@ void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asse
     vouch::sees_more = keep_asserts;
     /* The plugin's tables hold trees, and the process is short-lived: never collect. */
     param_ggc_min_heapsize = INT_MAX;
+    vouch::openmp_switch_off();
     vouch::parse_file = lang_hooks.parse_file;
     lang_hooks.parse_file = vouch::compile;
     register_callback(plugin_name, PLUGIN_FINISH_DECL, vouch::on_declaration, NULL);

@@ -12,6 +12,7 @@ extern unit *the_unit;
 
 /* The text is made valid UTF-8. */
 string_id add_text(const std::string &text);
+/* Something that proofs about this unit assume. */
 void add_note(const char *text);
 const std::vector<string_id> &unit_notes();
 

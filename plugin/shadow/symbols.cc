@@ -70,10 +70,12 @@ tree body_of(tree function)
 
 std::string library_name(tree function)
 {
-    const char *name = name_of(function), *prefix = "__builtin_";
-    bool has_library_name = g_str_has_prefix(name, prefix) && DECL_ASSEMBLER_NAME_SET_P(function) &&
+    std::string name = name_of(function);
+    const char *prefix = "__builtin_";
+    bool has_library_name = g_str_has_prefix(name.c_str(), prefix) &&
+                            DECL_ASSEMBLER_NAME_SET_P(function) &&
                             !strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME_RAW(function)), prefix);
-    return has_library_name ? name + strlen(prefix) : name;
+    return has_library_name ? name.substr(strlen(prefix)) : name;
 }
 
 void keep_from_folding(tree builtin)

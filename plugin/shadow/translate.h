@@ -39,8 +39,8 @@ struct scope {
 
 struct function_body {
     tree declaration;
-    std::map<tree, local> locals;
-    std::map<tree, remark> remarks;
+    std::unordered_map<tree, local> locals;
+    std::unordered_map<tree, remark> remarks;
     std::map<gimple *, scope> scopes;
     std::map<gimple *, variable_id> array_addresses;
     std::set<variable_id> ghost_bits; /* each decides whether a run enters a removed assert */

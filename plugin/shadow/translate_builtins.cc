@@ -297,7 +297,7 @@ void translate_internal_call(gcall *call)
     case IFN_VA_ARG:
         return next_argument(call);
     case IFN_BUILTIN_EXPECT:
-    case IFN_ANNOTATE:
+
         return first_argument(call);
     case IFN_FALLTHROUGH:
         return;

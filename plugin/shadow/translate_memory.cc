@@ -308,6 +308,8 @@ static variable_id load(tree reference)
     if (may_be_uninitialised(found.base) && !is_complex)
         emit_check(CHECK_UNINITIALISED, access_site(found, reference),
                    test(OP_INITIALISED, found.address, word(taken.bytes)));
+    if (may_be_uninitialised(found.base) && (taken.shift || taken.bits % 8))
+        add_note("a bit-field counts as initialised once each of its bytes has been written");
     if (found.is_reversed)
         return unmodelled(type, "reversed storage order");
     return is_whole(taken, type) ? load_from(found.address, type)

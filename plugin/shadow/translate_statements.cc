@@ -214,8 +214,7 @@ static void translate_statement(gimple *statement)
     case GIMPLE_PREDICT:
         return;
     default:
-        return give_up(is_gimple_omp(statement) ? "OpenMP"
-                                                : gimple_code_name[gimple_code(statement)]);
+        return give_up(gimple_code_name[gimple_code(statement)]);
     }
 }
 

@@ -127,6 +127,8 @@ variable_id apply(tree_code kind, type_id type, variable_id a, variable_id b)
                                                       {RSHIFT_EXPR, OP_SHIFT_RIGHT}};
     auto found = plain.find(kind);
     if (found != plain.end()) {
+        if (shape_of(a).kind == TYPE_FLOAT)
+            add_note("floating point has no excess precision, and no operations are fused");
         a = as_number(a);
         return combine(found->second, a, b ? as_number(b) : 0);
     }

@@ -105,7 +105,7 @@ static span members_of(tree record)
 
 type_id type_for(tree source)
 {
-    static std::map<tree, type_id> known;
+    static std::unordered_map<tree, type_id> known;
     source = TYPE_MAIN_VARIANT(source);
     auto found = known.find(source);
     if (found != known.end())
