@@ -87,8 +87,8 @@ class Inputs(ReplayTest):
                                "assert(input != 8);")
 
     def test_entry_other_than_main(self):
-        self.refute("int get(int *cell, int index)\n{\n    static int cells[8];\n"
-                    "    return index >= 0 && index <= 8 ? cells[index] : 0;\n}\n", "--svcomp")
+        self.refute(PRELUDE + "static void start(int *cell, double unused)\n{\n"
+                    "    assert(__VERIFIER_nondet_int() != 4);\n}\nint main(void) {}\n", "--entry=start")
         self.assert_replay(0)
 
     def test_another_tools_witness(self):

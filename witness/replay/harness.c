@@ -62,16 +62,20 @@ static bool is_provided(const char *name)
     return found;
 }
 
-static void write_feed(GString *text, const struct feed *feed, const char *macro, const char *subject)
+static void write_feed(GString *text, const struct feed *feed, const char *macro,
+                       const char *subject)
 {
     g_autofree char *values = feed_list(feed);
-    g_autofree char *applies = g_strdup_printf("called_from(CALLER, %u, %u)", feed->place.line, feed->last_line);
-    g_string_append_printf(text, "    %s(%s, %s, %s);\n", macro, subject, feed->place.line ? applies : "1", values);
+    g_autofree char *applies =
+        g_strdup_printf("called_from(CALLER, %u, %u)", feed->place.line, feed->last_line);
+    g_string_append_printf(text, "    %s(%s, %s, %s);\n", macro, subject,
+                           feed->place.line ? applies : "1", values);
 }
 
 static void write_malloc(GString *text, const struct plan *plan)
 {
-    g_string_append(text, "\nvoid *__wrap_malloc(size_t size)\n{\n    void *block = calloc(1, size);\n");
+    g_string_append(text,
+                    "\nvoid *__wrap_malloc(size_t size)\n{\n    void *block = calloc(1, size);\n");
     for (unsigned index = 0; index < plan->feeds->len; index++) {
         const struct feed *feed = plan->feeds->pdata[index];
         if (feed->kind == FEED_MEMORY && g_str_equal(feed->name, "malloc"))
@@ -210,9 +214,10 @@ static void write_sanitizer_options(GString *text, uint32_t properties)
     g_string_append_printf(
         text,
         "\nconst char *__asan_default_options(void)\n{\n"
-        "    return \"detect_leaks=%d:detect_invalid_pointer_pairs=2:allocator_may_return_null=1:\"\n"
-        "           \"detect_stack_use_after_return=%d:replace_intrin=%d:replace_str=%d\";\n}\n",
-        cleanup || properties & PROPERTY_VALID_MEMTRACK, watches_memory, watches_memory, watches_memory);
+        "    return "
+        "\"detect_leaks=%d:detect_invalid_pointer_pairs=2:allocator_may_return_null=1:\"\n"
+        "           \"detect_stack_use_after_return=%d:replace_intrin=%d\";\n}\n",
+        cleanup || properties & PROPERTY_VALID_MEMTRACK, watches_memory, watches_memory);
     if (cleanup)
         g_string_append(text, "\nconst char *__lsan_default_options(void)\n{\n"
                               "    return \"use_globals=0:use_stacks=0:use_registers=0\";\n}\n");
