@@ -132,8 +132,9 @@ enum function_flag {
     FUNCTION_LEAF = 1 << 8, /* never calls back into the unit */
     FUNCTION_CONSTRUCTOR = 1 << 9,
     FUNCTION_DESTRUCTOR = 1 << 10,
-    FUNCTION_SYSTEM = 1 << 11,    /* comes from a system header, or GCC knows it */
-    FUNCTION_SYNTHETIC = 1 << 12, /* a library model or a harness: not the user's code */
+    FUNCTION_SYSTEM = 1 << 11,     /* comes from a system header, or GCC knows it */
+    FUNCTION_SYNTHETIC = 1 << 12,  /* a library model or a harness: not the user's code */
+    FUNCTION_UNDECLARED = 1 << 13, /* called without a declaration */
 };
 
 struct function {

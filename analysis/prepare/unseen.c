@@ -25,6 +25,14 @@ static void emit_unmodelled_call(const struct call *call, enum unmodelled_reach 
 void lower_input_call(const struct call *call)
 {
     const struct unit *unit = call->out->unit;
+    /* Its implicit type is int, but no definition of it returns more than 0 or 1. */
+    if (callee_flags(call) & FUNCTION_UNDECLARED && call->result &&
+        !strcmp(call_name(call), "__VERIFIER_nondet_bool")) {
+        variable_id truth = emit_havoc(call->out, call->out->bit, ORIGIN_INPUT, call->site->name);
+        emit_assign(call->out, call->result,
+                    emit_convert(call->out, truth, type_of(unit, call->result)));
+        return;
+    }
     if (!(callee_flags(call) & FUNCTION_RETURNS_OBJECT) || !call->count) {
         call_yield_any(call, ORIGIN_INPUT);
         return;

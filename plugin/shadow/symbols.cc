@@ -119,6 +119,7 @@ static uint32_t function_flags(tree function)
         {call & ECF_LEAF, FUNCTION_LEAF},
         {DECL_STATIC_CONSTRUCTOR(function) != 0, FUNCTION_CONSTRUCTOR},
         {DECL_STATIC_DESTRUCTOR(function) != 0, FUNCTION_DESTRUCTOR},
+        {DECL_LANG_FLAG_2(function) != 0, FUNCTION_UNDECLARED}, /* C_DECL_IMPLICIT */
         {is_library_function(function), FUNCTION_SYSTEM}};
     uint32_t flags = 0;
     for (const auto &fact : facts)
