@@ -126,7 +126,7 @@ static void add_limits(const struct merger *merger, uint32_t width, GArray *othe
 }
 
 static void relate(struct merger *merger, const struct difference *difference,
-                   const GArray *variables)
+                   const GArray *quantities)
 {
     struct terms *terms = merger->search->terms;
     struct term variable = term_get(terms, difference->variable);
@@ -136,7 +136,7 @@ static void relate(struct merger *merger, const struct difference *difference,
     term_array_add(others, term_constant(terms, variable.width, 0));
     if (term_get(terms, difference->old).op != TERM_VARIABLE)
         add_once(others, difference->old);
-    FOR_EACH(const term_id, slot, variables) {
+    FOR_EACH(const term_id, slot, quantities) {
         struct term other = term_get(terms, *slot);
         if (*slot < difference->variable && !other.index_width && other.width == variable.width &&
             others->len < MOST_RELATED_TERMS)
@@ -147,20 +147,24 @@ static void relate(struct merger *merger, const struct difference *difference,
         propose_orderings(merger, difference->variable, *other);
 }
 
-static void relate_all(struct merger *merger, const GArray *slots)
+static void relate_all(struct merger *merger, const GArray *slots, const GArray *sizes)
 {
     struct term_map *seen = &merger->search->scratch[2];
     term_map_clear(seen);
     g_autoptr(GArray) variables = term_array_new();
     FOR_EACH(const term_id, slot, slots)
         term_collect_variables(merger->search->terms, *slot, seen, variables);
+    /* A size comes first, because an offset into its region is likely to stay below it. */
+    FOR_EACH(uint32_t, size, sizes)
+        g_array_prepend_val(variables, g_array_index(slots, term_id, *size));
     FOR_EACH(struct difference, difference, merger->differences)
         relate(merger, difference, variables);
 }
 
-bool generality_include(struct search *search, struct generality *generality, const GArray *terms,
-                        const GArray *guards)
+bool generality_include(struct search *search, struct generality *generality,
+                        const struct outline *outline, const GArray *guards)
 {
+    const GArray *terms = outline->terms;
     struct term_map *maps = search->scratch;
     term_map_clear(&maps[0]);
     term_map_clear(&maps[1]);
@@ -179,7 +183,7 @@ bool generality_include(struct search *search, struct generality *generality, co
     bool grew = differences->len || merger.guards->len < generality->guards->len;
     if (search->precision->relates && differences->len &&
         differences->len <= MOST_RELATED_VARIABLES)
-        relate_all(&merger, generality->terms);
+        relate_all(&merger, generality->terms, outline->sizes);
     g_array_unref(generality->guards);
     generality->guards = merger.guards;
     if (grew)

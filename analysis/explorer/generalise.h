@@ -13,7 +13,7 @@ void generality_clear(struct generality *generality);
 
 /* Widens the set so that it includes another one, and tells whether it had to. Terms that differ
    become new variables, on which it keeps the simple bounds and orderings that both sets obey. */
-bool generality_include(struct search *search, struct generality *generality, const GArray *terms,
-                        const GArray *guards);
+bool generality_include(struct search *search, struct generality *generality,
+                        const struct outline *outline, const GArray *guards);
 
 #endif

@@ -62,6 +62,18 @@ static void add_variables(struct outliner *outliner, const struct state *state,
     outline_add(&outliner->outline, 0);
 }
 
+static bool is_traversed(const struct outliner *outliner, const struct region *region)
+{
+    const struct precision *precision = outliner->search->precision;
+    if (!precision || !precision->relates)
+        return false;
+    FOR_EACH(struct scalar, value, outliner->state->values)
+        if (value->region && state_region(outliner->state, value->region) == region &&
+            value->term != search_word(outliner->search, 0))
+            return true;
+    return false;
+}
+
 static void add_region(struct outliner *outliner, const struct region *region)
 {
     struct outline *outline = &outliner->outline;
@@ -77,6 +89,8 @@ static void add_region(struct outliner *outliner, const struct region *region)
     }
     if (region->kind != REGION_LIVE)
         return;
+    if (is_traversed(outliner, region))
+        g_array_append_val(outline->sizes, outline->slots->len);
     add_slot(outliner, &region->size, outline_field_identity(region->site, (uint64_t)SIZE_FIELD));
     add_slot(outliner, &region->bytes, other);
     bool tracks_writes = outliner->search->chart->tracks_writes;
@@ -127,6 +141,7 @@ struct outline outline_of(struct search *search, struct state *state, const GArr
         .outline = {g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 256),
                     g_array_sized_new(FALSE, FALSE, sizeof(struct slot), 64),
                     g_array_sized_new(FALSE, FALSE, sizeof(term_id), 64),
+                    g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                     g_array_new(FALSE, FALSE, sizeof(region_id))},
         .number = number};
     uint32_t count = 0;
@@ -138,7 +153,8 @@ struct outline outline_of(struct search *search, struct state *state, const GArr
     add_control(&outliner, state);
     FOR_EACH(const region_id, id, order) {
         const struct region *region = state_region(state, *id);
-        if (is_pristine_constant(search, region))
+        if (is_pristine_constant(search, region) &&
+            !(search->precision && search->precision->relates))
             outline_add(&outliner.outline, UINT32_MAX);
         else
             add_region(&outliner, region);
@@ -155,6 +171,7 @@ void outline_clear(struct outline *outline)
     g_array_unref(outline->shape);
     g_array_unref(outline->slots);
     g_array_unref(outline->terms);
+    g_array_unref(outline->sizes);
     g_array_unref(outline->summaries);
 }
 

@@ -12,9 +12,10 @@ struct slot {
 };
 
 struct outline {
-    GArray *shape;     /* of uint32_t */
-    GArray *slots;     /* of struct slot */
-    GArray *terms;     /* of term_id: what the slots hold */
+    GArray *shape; /* of uint32_t */
+    GArray *slots; /* of struct slot */
+    GArray *terms; /* of term_id: what the slots hold */
+    GArray *sizes; /* of uint32_t: the slots with the sizes of regions that variables point into */
     GArray *summaries; /* of region_id */
 };
 

@@ -320,7 +320,7 @@ void widening_add(struct search *search, struct state *state)
         enqueue(search, remember(search, state, &outline), state);
     } else {
         bool grew = unite_grammars(search, known, state, outline.summaries);
-        grew |= generality_include(search, &known->generality, outline.terms, state->guards);
+        grew |= generality_include(search, &known->generality, &outline, state->guards);
         if (grew) {
             become(search, state, order, known);
             enqueue(search, known, state);
