@@ -38,7 +38,7 @@ $(BUILD)/%.o: %.cc
 	@mkdir -p $(@D)
 	$(CXX) -fno-rtti -isystem $(PLUGIN_FOLDER)/include $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
 
-$(BUILD)/witness/replay/harness.o: witness/runtime/runtime.c
+$(BUILD)/witness/replay/harness.o: $(wildcard witness/runtime/*.c)
 
 $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@

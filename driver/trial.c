@@ -63,12 +63,13 @@ static bool write_patched(const struct trial *trial, GError **error)
 static char **build_command(const struct trial *trial, const char *extra_flag)
 {
     g_autoptr(GStrvBuilder) command = start_command(trial);
-    g_strv_builder_add_many(command, "-g", "-fno-builtin", "-fno-stack-protector", "-ftrivial-auto-var-init=zero", extra_flag,
-                            NULL);
+    g_strv_builder_add_many(command, "-g", "-fno-builtin", "-fno-stack-protector",
+                            "-ftrivial-auto-var-init=zero", extra_flag, NULL);
     evidence_add_flags(command, trial->plan->options->properties);
     compiler_add_source(command, trial->patched ?: trial->source);
     compiler_add_source(command, trial->harness);
-    g_strv_builder_add_many(command, "-Wl,--wrap=main,--wrap=malloc", "-lm", "-o", trial->program, NULL);
+    harness_add_link_flags(command, trial->plan);
+    g_strv_builder_add_many(command, "-o", trial->program, NULL);
     return g_strv_builder_end(command);
 }
 
@@ -172,8 +173,8 @@ bool trial_run(const struct plan *plan, const struct arguments *arguments, bool 
     g_autofree char *harness = g_strconcat(base, ".harness.c", NULL);
     g_autofree char *patched = patch_is_needed(plan) ? g_strconcat(base, ".program.i", NULL) : NULL;
     g_autofree char *program = g_strconcat(base, ".replay", NULL);
-    struct trial trial = {plan,    arguments, arguments->files->pdata[0], folder, harness, patched,
-                          program};
+    struct trial trial = {plan,    arguments, arguments->files->pdata[0], folder, harness,
+                          patched, program};
     bool ran = build(&trial, error) && run_program(&trial, reproduced, error);
     remove_tree(folder);
     return ran;

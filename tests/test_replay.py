@@ -81,6 +81,14 @@ class Inputs(ReplayTest):
         self.assert_reproduced("int cells[4];\n assert(cells[2] != 1234);", "--svcomp", "--property=assert")
         self.assert_reproduced("int *cells = malloc(16);\n assert(cells[2] != 1234);", "--svcomp", "--property=assert")
 
+    def test_streams(self):
+        for body in ['int n = 0; char c = 0; if (scanf("%d %c", &n, &c) == 2) assert(n != 300 || c != 65);',
+                     'char word[4]; scanf("%4s", word);',
+                     'char line[8]; if (fgets(line, 8, stdin)) assert(line[0] != 65 || line[1] != 66);',
+                     'short n = 0; if (read(0, &n, 2) == 2) assert(n != -2);',
+                     'int n = 0; if (fread(&n, 4, 1, stdin)) return 5 / (n == 9 ? 0 : 1);']:
+            self.assert_reproduced(body, "--timeout=5", declarations="#include <stdio.h>\n#include <unistd.h>")
+
     def test_values_keep_their_order(self):
         self.assert_reproduced("__VERIFIER_nondet_int();\n"
                                "for (int i = 0; i < 5; i++) if (__VERIFIER_nondet_int() != 10 * i) return 0;\n"

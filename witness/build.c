@@ -61,8 +61,8 @@ static void assume_parameter(struct witness *witness, const struct input *input,
     first->assumption = g_strjoin(" ", earlier, assumption, NULL);
 }
 
-/* A variable gets its value as its block is entered, but an edge stands for its declaration. The two
-   are in the same order among the inputs only if nothing is called in between. */
+/* A variable gets its value as its block is entered, but an edge stands for its declaration. The
+   two are in the same order among the inputs only if nothing is called in between. */
 static bool is_declared_first(const struct source *source, uint32_t line, const char *name)
 {
     if (!strstr(source_line(source, line).text, name))
@@ -78,12 +78,36 @@ static bool is_declared_first(const struct source *source, uint32_t line, const 
     return false;
 }
 
+/* What the library read from a stream: its choices, and the counts that precede them. */
+static bool is_from_stream(const struct input *input)
+{
+    if (input->is_call)
+        return g_str_equal(input->source, "read") || g_str_has_suffix(input->source, "scanf");
+    return input->is_from_library && !input->is_uninitialised;
+}
+
+static void add_streams(GString *initial, const GArray *inputs, const struct source *source)
+{
+    const struct input *previous = NULL;
+    FOR_EACH(struct input, input, inputs) {
+        if (!is_from_stream(input))
+            continue;
+        if (previous && previous->place.line == input->place.line)
+            g_string_append(g_string_truncate(initial, initial->len - strlen("}; ")), ", ");
+        else
+            g_string_append_printf(initial, "%u: stdin = {",
+                                   source_physical_line(source, &input->place, NULL));
+        g_string_append_printf(initial, "%s}; ", input->value);
+        previous = input;
+    }
+}
+
 static void add_inputs(struct witness *witness, const GArray *inputs, const struct source *source)
 {
     g_autoptr(GString) initial = g_string_new(NULL);
     bool is_at_entry = true;
     FOR_EACH(struct input, input, inputs) {
-        if (!is_identifier(input->source))
+        if (!is_identifier(input->source) || (input->is_from_library && !input->is_call))
             continue;
         uint32_t line = source_physical_line(source, &input->place, input->source);
         is_at_entry &= !input->is_call && !input->is_uninitialised;
@@ -98,6 +122,7 @@ static void add_inputs(struct witness *witness, const GArray *inputs, const stru
         else if (line && input->is_uninitialised)
             g_string_append_printf(initial, "%u: %s = %s; ", line, input->source, input->value);
     }
+    add_streams(initial, inputs, source);
     if (initial->len)
         g_array_index(witness->nodes, struct witness_node, 0).initial_values =
             g_strdup(g_strchomp(initial->str));

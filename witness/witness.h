@@ -12,7 +12,7 @@
 struct witness_node {
     bool is_entry, is_violation, is_sink;
     char *invariant, *invariant_scope;
-    char *initial_values; /* of uninitialised objects, in a notation of Vouch's own */
+    char *initial_values; /* of uninitialised objects and streams, in a notation of Vouch's own */
 };
 
 struct witness_edge {

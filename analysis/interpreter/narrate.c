@@ -18,8 +18,8 @@ struct narrator {
     uint32_t serial;     /* of the instance concerned, or 0 */
     uint32_t user_depth; /* frames of the user's functions; stale while skipping */
     bool is_skipping;
-    GHashTable *function_names; /* a set of string_id */
-    GHashTable *initial_bytes; /* the scenario's, as a list for each serial */
+    GHashTable *function_names;    /* a set of string_id */
+    GHashTable *initial_bytes;     /* the scenario's, as a list for each serial */
     GHashTable *allocation_counts; /* by line and name */
 };
 
@@ -156,6 +156,8 @@ static void hear_choice(void *data, wide_bits bits)
                    g_hash_table_contains(narrator->function_names, GUINT_TO_POINTER(source)),
         .type_name = message_type(unit, type),
         .value = message_constant(type, bits),
+        .is_from_library =
+            narrator->user_depth && !is_users(unit, machine_frame(narrator->machine)->function),
         .is_uninitialised = origin == ORIGIN_UNINITIALISED};
     g_array_append_val(narrator->finding->inputs, input);
     if (is_havoc && source && !narrator->is_skipping) {
@@ -173,7 +175,8 @@ static void note_initial_bytes(struct narrator *narrator, const struct instance 
     char *site = g_strdup_printf("%u %s", scene.position.line, name);
     guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(narrator->allocation_counts, site));
     g_hash_table_insert(narrator->allocation_counts, site, GUINT_TO_POINTER(earlier + 1));
-    GSList *bytes = g_hash_table_lookup(narrator->initial_bytes, GUINT_TO_POINTER(instance->serial));
+    GSList *bytes =
+        g_hash_table_lookup(narrator->initial_bytes, GUINT_TO_POINTER(instance->serial));
     if (!bytes)
         return;
     GString *list = g_string_new(NULL);

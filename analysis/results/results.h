@@ -49,11 +49,12 @@ struct event {
 /* One value that a counterexample consumed. Unlike the events, none is left out. */
 struct input {
     struct place place;
-    char *function;  /* the user's function in which it was consumed */
-    char *source;    /* the function that returned it, or the variable that held it */
-    bool is_call;    /* `source` is a function called at `place` */
-    char *type_name; /* as C spells it */
-    char *value;     /* a C constant expression */
+    char *function;        /* the user's function in which it was consumed */
+    char *source;          /* the function that returned it, or the variable that held it */
+    bool is_call;          /* `source` is a function called at `place` */
+    char *type_name;       /* as C spells it */
+    char *value;           /* a C constant expression */
+    bool is_from_library;  /* a model chose it, during the user's call at `place` */
     bool is_uninitialised; /* `source` is a local variable declared at `place`, or "malloc" */
     /* `value` is then a list of bytes, three numbers for each: how many objects were made here
        before, the offset, and the byte. The other bytes are 0. */

@@ -4,13 +4,12 @@
 #include <gnu/lib-names.h>
 #include <string.h>
 
-__asm__(".pushsection .rodata\n"
-        ".hidden replay_runtime\n"
-        "replay_runtime:\n"
-        ".incbin \"witness/runtime/runtime.c\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char replay_runtime[];
+#define EMBED(name, path)                                                                          \
+    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection");       \
+    extern const char name[] __attribute__((visibility("hidden")))
+
+EMBED(replay_runtime, "witness/runtime/runtime.c");
+EMBED(replay_streams, "witness/runtime/streams.c");
 
 enum {
     BYTES_OF_UNSIZED_OBJECT = 1 << 16
@@ -62,37 +61,45 @@ static bool is_provided(const char *name)
     return found;
 }
 
-static void write_feed(GString *text, const struct feed *feed, const char *macro,
-                       const char *subject)
+/* One use of the runtime's FEED or FILL for each such feed. */
+static void write_feeds(GString *text, const struct plan *plan, enum feed_kind kind,
+                        const char *name, const char *opening)
 {
-    g_autofree char *values = feed_list(feed);
-    g_autofree char *applies =
-        g_strdup_printf("called_from(CALLER, %u, %u)", feed->place.line, feed->last_line);
-    g_string_append_printf(text, "    %s(%s, %s, %s);\n", macro, subject,
-                           feed->place.line ? applies : "1", values);
+    for (unsigned index = 0; index < plan->feeds->len; index++) {
+        const struct feed *feed = plan->feeds->pdata[index];
+        if (feed->kind != kind || !g_str_equal(feed->name, name))
+            continue;
+        g_autofree char *values = feed_list(feed);
+        g_string_append_printf(text, "    %s, called_from(caller, %u, %u), %s);\n", opening,
+                               feed->place.line, feed->place.line ? feed->last_line : G_MAXUINT32,
+                               values);
+    }
 }
 
 static void write_malloc(GString *text, const struct plan *plan)
 {
-    g_string_append(text,
-                    "\nvoid *__wrap_malloc(size_t size)\n{\n    void *block = calloc(1, size);\n");
-    for (unsigned index = 0; index < plan->feeds->len; index++) {
-        const struct feed *feed = plan->feeds->pdata[index];
-        if (feed->kind == FEED_MEMORY && g_str_equal(feed->name, "malloc"))
-            write_feed(text, feed, "FILL", "block, size");
-    }
+    g_string_append(text, "\nvoid *__wrap_malloc(size_t size)\n{\n    void *caller = CALLER, "
+                          "*block = calloc(1, size);\n");
+    write_feeds(text, plan, FEED_BLOCK, "malloc", "FILL(block, size");
     g_string_append(text, "    return block;\n}\n");
 }
 
-static void write_input_body(GString *text, const struct plan *plan, const char *name,
-                             const char *type)
+static void write_input_body(GString *text, const struct plan *plan, enum feed_kind kind,
+                             const char *name, const char *type)
 {
-    for (unsigned index = 0; index < plan->feeds->len; index++) {
-        const struct feed *feed = plan->feeds->pdata[index];
-        if (feed->kind == FEED_CALL && g_str_equal(feed->name, name))
-            write_feed(text, feed, "FEED", type);
-    }
+    g_autofree char *opening = g_strconcat("FEED(", type, NULL);
+    if (kind == FEED_CALL)
+        g_string_append(text, "    void *caller = CALLER;\n");
+    write_feeds(text, plan, kind, name, opening);
     g_string_append(text, "    run_out_of_values();\n    return 0;\n");
+}
+
+static void write_streams(GString *text, const struct plan *plan)
+{
+    g_string_append_printf(text, "\n%s\nstatic long long next_number(void *caller)\n{\n",
+                           replay_streams);
+    write_input_body(text, plan, FEED_STREAM, "stdin", "long long");
+    g_string_append(text, "}\n");
 }
 
 /* The body of a function to which SV-COMP or the C library gives a meaning, or NULL. */
@@ -127,7 +134,7 @@ static void write_function(GString *text, const struct plan *plan, const struct 
     if (function->flags & FUNCTION_NORETURN)
         g_string_append(text, "    exit(EXIT_SUCCESS);\n");
     else if (function->result_type)
-        write_input_body(text, plan, name, type);
+        write_input_body(text, plan, FEED_CALL, name, type);
     else
         g_string_append(text, "    return 0;\n");
     g_string_append(text, "}\n");
@@ -229,10 +236,20 @@ char *harness_text(const struct plan *plan)
     g_string_append(text, "\n/* The rest comes from the witness. */\n");
     write_sanitizer_options(text, plan->options->properties);
     write_malloc(text, plan);
+    if (plan_find_feed(plan, FEED_STREAM, NULL))
+        write_streams(text, plan);
     write_globals(text, plan);
     FOR_EACH(struct function, function, plan->unit->functions)
         if (lacks_body(function))
             write_function(text, plan, function);
     write_entry(text, plan);
     return g_string_free(text, FALSE);
+}
+
+void harness_add_link_flags(GStrvBuilder *command, const struct plan *plan)
+{
+    g_strv_builder_add_many(command, "-Wl,--wrap=main,--wrap=malloc", "-lm", NULL);
+    if (plan_find_feed(plan, FEED_STREAM, NULL))
+        g_strv_builder_add(command, "-Wl,--wrap=fgets,--wrap=fread,--wrap=read,--wrap=scanf,"
+                                    "--wrap=fscanf,--wrap=__isoc99_scanf,--wrap=__isoc99_fscanf");
 }

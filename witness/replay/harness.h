@@ -8,4 +8,7 @@
 /* The caller frees the text. */
 char *harness_text(const struct plan *plan);
 
+/* Makes the program call the harness in place of main and of some library functions. */
+void harness_add_link_flags(GStrvBuilder *command, const struct plan *plan);
+
 #endif

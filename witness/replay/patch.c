@@ -15,20 +15,13 @@ static bool has_static_entry(const struct plan *plan)
     return !(unit_function(plan->unit, plan->entry)->linkage & LINKAGE_EXPORTED);
 }
 
-static bool is_for_local(const struct feed *feed)
-{
-    return feed->kind == FEED_LOCAL || (feed->kind == FEED_MEMORY && !g_str_equal(feed->name, "malloc"));
-}
-
 bool patch_is_needed(const struct plan *plan)
 {
     FOR_EACH(struct function, function, plan->unit->functions)
         if (has_body_to_watch(plan, function))
             return true;
-    for (unsigned index = 0; index < plan->feeds->len; index++)
-        if (is_for_local(plan->feeds->pdata[index]))
-            return true;
-    return plan->options->properties & PROPERTY_UNREACH_LABEL || has_static_entry(plan);
+    return plan->options->properties & PROPERTY_UNREACH_LABEL || has_static_entry(plan) ||
+           plan_find_feed(plan, FEED_LOCAL, NULL) || plan_find_feed(plan, FEED_MEMORY, NULL);
 }
 
 /* Inserts after the first `most` matches outside strings. `pattern` has one %s, for `name`. */
@@ -57,10 +50,12 @@ static char *initialiser_for(const struct feed *feed)
 {
     g_autofree char *values = feed_list(feed);
     if (feed->kind == FEED_LOCAL)
-        return g_strdup_printf(" = ({ static __typeof__(%s) vouch_values[] = {%s, 0}; static unsigned vouch_next; "
-                               "vouch_values[vouch_next < %u ? vouch_next++ : vouch_next]; })",
-                               feed->name, values, feed->values->len);
-    return g_strdup_printf(", *vouch_%s = ({ typedef __typeof__(sizeof 0) vouch_size; "
+        return g_strdup_printf(
+            " = ({ static __typeof__(%s) vouch_values[] = {%s, 0}; static unsigned vouch_next; "
+            "vouch_values[vouch_next < %u ? vouch_next++ : vouch_next]; })",
+            feed->name, values, feed->values->len);
+    return g_strdup_printf(
+        ", *vouch_%s = ({ typedef __typeof__(sizeof 0) vouch_size; "
         "static vouch_size vouch_bytes[] = {%s}, vouch_earlier; "
         "void *vouch_replay_fill(void *, vouch_size, const vouch_size *, vouch_size, vouch_size); "
         "vouch_replay_fill(&%s, sizeof %s, vouch_bytes, sizeof vouch_bytes, vouch_earlier++); })",
@@ -72,13 +67,15 @@ static void initialise_locals(GString *line, const struct place *place, GPtrArra
 {
     for (unsigned index = pending->len; index--;) {
         const struct feed *feed = pending->pdata[index];
-        if (!is_for_local(feed) || feed->place.line != place->line || !place->line ||
+        if ((feed->kind != FEED_LOCAL && feed->kind != FEED_MEMORY) ||
+            feed->place.line != place->line || !place->line ||
             !source_names_agree(feed->place.file, place->file))
             continue;
         g_autofree char *initialiser = initialiser_for(feed);
         /* Only the first mention on the line can be the declarator. */
-        if (insert_after(line, "^(?:(?!(?<![\\w$])(?1)(?![\\w$])).)*+(%s)(?:\\s*\\[[^]]*\\])*+(?=\\s*[,;])", feed->name,
-                         initialiser, 1))
+        if (insert_after(
+                line, "^(?:(?!(?<![\\w$])(?1)(?![\\w$])).)*+(%s)(?:\\s*\\[[^]]*\\])*+(?=\\s*[,;])",
+                feed->name, initialiser, 1))
             g_ptr_array_remove_index(pending, index);
     }
 }

@@ -112,7 +112,8 @@ static struct feed *feed_for(const struct planner *planner, const struct witness
 }
 
 /* What is not an equation with a constant cannot be forced on a run, and is passed over. */
-static void follow_claim(const struct planner *planner, const struct witness_edge *edge, char *claim)
+static void follow_claim(const struct planner *planner, const struct witness_edge *edge,
+                         char *claim)
 {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(planner->equation, g_strstrip(claim), 0, &match))
@@ -122,9 +123,11 @@ static void follow_claim(const struct planner *planner, const struct witness_edg
     g_autofree char *bytes = g_match_info_fetch_named(match, "bytes");
     struct feed *feed = feed_for(planner, edge, subject);
     if (bytes && *bytes) {
-        feed->kind = FEED_MEMORY;
+        feed->kind = g_str_equal(subject, "stdin")    ? FEED_STREAM
+                     : g_str_equal(subject, "malloc") ? FEED_BLOCK
+                                                      : FEED_MEMORY;
         g_ptr_array_add(feed->values, g_steal_pointer(&bytes));
-    } else if (feed->kind != FEED_MEMORY) {
+    } else {
         g_ptr_array_add(feed->values, g_strdup(value && *value ? value : "(0.0 / 0.0)"));
     }
 }
@@ -151,9 +154,10 @@ static void follow_initial_values(const struct planner *planner, const char *val
 static void follow_path(struct plan *plan, const struct witness *witness, const GPtrArray *path,
                         const struct source *source)
 {
-    g_autoptr(GRegex) equation = g_regex_new(
-        "^(?<subject>\\\\result|[A-Za-z_$][\\w$]*)\\s*"
-        "(?:==?\\s*(?<value>" CONSTANT ")|!=\\s*\\1|=\\s*\\{(?<bytes>[0-9, ]++)\\})$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) equation =
+        g_regex_new("^(?<subject>\\\\result|[A-Za-z_$][\\w$]*)\\s*"
+                    "(?:==?\\s*(?<value>" CONSTANT ")|!=\\s*\\1|=\\s*\\{(?<bytes>[-0-9, ]++)\\})$",
+                    G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) feeds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct planner planner = {plan, source, equation, feeds};
     FOR_EACH(struct witness_node, node, witness->nodes)
@@ -204,7 +208,7 @@ const struct feed *plan_find_feed(const struct plan *plan, enum feed_kind kind, 
 {
     for (unsigned index = 0; index < plan->feeds->len; index++) {
         const struct feed *feed = plan->feeds->pdata[index];
-        if (feed->kind == kind && g_str_equal(feed->name, name))
+        if (feed->kind == kind && (!name || g_str_equal(feed->name, name)))
             return feed;
     }
     return NULL;
@@ -214,7 +218,8 @@ char *feed_list(const struct feed *feed)
 {
     GString *list = g_string_new(NULL);
     for (unsigned index = 0; index < feed->values->len; index++)
-        g_string_append_printf(list, "%s%s", index ? ", " : "", (const char *)feed->values->pdata[index]);
+        g_string_append_printf(list, "%s%s", index ? ", " : "",
+                               (const char *)feed->values->pdata[index]);
     return g_string_free(list, FALSE);
 }
 

@@ -10,7 +10,9 @@
 enum feed_kind {
     FEED_CALL,      /* what a function without a body returns */
     FEED_LOCAL,     /* what a local variable holds before it is written */
-    FEED_MEMORY,    /* the bytes of a local object or of a block from malloc: see struct input */
+    FEED_MEMORY,    /* the bytes of a local object: see struct input */
+    FEED_BLOCK,     /* likewise, of a block from malloc */
+    FEED_STREAM,    /* what the C library reads into memory */
     FEED_PARAMETER, /* of the entry function */
     FEED_GLOBAL,    /* a variable that another unit defines */
 };
@@ -38,7 +40,7 @@ struct plan *plan_new(const struct witness *witness, const struct source *source
                       const struct unit *unit, const struct options *options, GError **error);
 void plan_free(struct plan *plan);
 
-/* The first such feed, or NULL. */
+/* The first such feed, or NULL. Without a name, any of that kind will do. */
 const struct feed *plan_find_feed(const struct plan *plan, enum feed_kind kind, const char *name);
 
 /* The values, with commas between them. The caller frees the text. */
