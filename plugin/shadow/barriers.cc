@@ -2,14 +2,6 @@
 
 #include "plugin/shadow/markers.h"
 
-#include "c-family/c-common.h"
-
-extern tree c_fully_fold(tree, bool, bool *, bool) FRONT_END_ONLY;
-extern tree perform_integral_promotions(tree) FRONT_END_ONLY;
-extern tree add_stmt(tree) FRONT_END_ONLY;
-extern stmt_tree current_stmt_tree(void) FRONT_END_ONLY;
-extern int c_inhibit_evaluation_warnings FRONT_END_ONLY;
-
 namespace vouch
 {
 

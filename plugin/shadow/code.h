@@ -71,8 +71,8 @@ void set_arguments(operation &, const std::vector<variable_id> &arguments);
 variable_id compute(opcode, type_id, variable_id a, variable_id b = 0, variable_id c = 0);
 variable_id combine(opcode, variable_id a, variable_id b = 0); /* of a's type */
 variable_id test(opcode, variable_id a, variable_id b = 0);    /* one bit */
-variable_id converted(variable_id value, type_id type);
-variable_id reinterpreted(variable_id value, type_id type);
+variable_id converted(variable_id value, type_id target);
+variable_id reinterpreted(variable_id value, type_id target);
 variable_id choice(variable_id bit, variable_id when_set, variable_id when_clear);
 variable_id advanced(variable_id pointer, variable_id bytes);
 variable_id arbitrary(type_id, origin, string_id text = 0);

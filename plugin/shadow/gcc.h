@@ -22,6 +22,8 @@
 #include "attribs.h"
 #include "fold-const.h"
 #include "internal-fn.h"
+#include "c-family/c-common.h"
+#include "c-family/c-pragma.h"
 
 namespace vouch
 {
@@ -33,8 +35,16 @@ namespace vouch
 /* For symbols that only the C compiler has, so that the plugin still loads in lto1 and cc1plus. */
 #define FRONT_END_ONLY __attribute__((weak))
 
+// NOLINTBEGIN(readability-redundant-declaration)
 extern int flag_hosted FRONT_END_ONLY;
-extern struct cpp_reader *parse_in FRONT_END_ONLY;
+extern cpp_reader *parse_in FRONT_END_ONLY;
+extern void c_genericize(tree) FRONT_END_ONLY;
+extern tree c_fully_fold(tree, bool, bool *, bool) FRONT_END_ONLY;
+extern tree perform_integral_promotions(tree) FRONT_END_ONLY;
+extern tree add_stmt(tree) FRONT_END_ONLY;
+extern stmt_tree current_stmt_tree(void) FRONT_END_ONLY;
+extern int c_inhibit_evaluation_warnings FRONT_END_ONLY;
+// NOLINTEND(readability-redundant-declaration)
 
 const char openmp_definition[] = "_OPENMP=201511", openacc_definition[] = "_OPENACC=201711";
 

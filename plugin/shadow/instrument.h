@@ -35,6 +35,7 @@ tree in_sequence(tree first, tree second);
 
 tree instrument_value(tree expression);
 tree instrument_condition(tree expression);
+tree instrument_choice(tree choice);
 /* An expression whose value is discarded. */
 tree instrument_effect(tree expression);
 bool is_statement(tree node);

@@ -4,7 +4,6 @@
 #include "plugin/shadow/source.h"
 
 #include "tree-iterator.h"
-#include "c-family/c-common.h"
 
 namespace vouch
 {
@@ -195,7 +194,7 @@ tree instrument_statement(tree node)
         instrument_loop(node, FOR_COND(node), FOR_BODY(node));
         instrument_slot(FOR_EXPR(node));
         break;
-    case WHILE_STMT:
+    case WHILE_STMT: // NOLINT(bugprone-branch-clone): the accessors only happen to agree
         instrument_loop(node, WHILE_COND(node), WHILE_BODY(node));
         break;
     case DO_STMT:

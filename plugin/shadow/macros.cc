@@ -3,7 +3,6 @@
 #include "plugin/shadow/gcc.h"
 
 #include "langhooks.h"
-#include "c-family/c-pragma.h"
 
 namespace vouch
 {

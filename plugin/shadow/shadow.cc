@@ -18,8 +18,6 @@
 #include "tree-nested.h"
 #include "tree-pass.h"
 
-extern void c_genericize(tree) FRONT_END_ONLY;
-
 namespace vouch
 {
 

@@ -7,7 +7,7 @@
 namespace vouch
 {
 
-type_id type_for(tree type);
+type_id type_for(tree source);
 /* Whether values of the type are modelled: integers, pointers, binary32 and binary64. */
 bool is_scalar_type(tree type);
 wide_bits bits_of(tree number);
@@ -31,7 +31,7 @@ bool is_library_function(tree function);
 /* Whether it is weak and undefined, so that its address may be null. */
 bool is_optional(tree symbol);
 
-function_id function_for(tree function);
+function_id function_for(tree declaration);
 /* Adds every function and static variable that is defined outside the system headers. */
 void add_own_symbols();
 /* A function of the unit whose body is still to be translated, or NULL. */
@@ -42,7 +42,7 @@ struct global {
     variable_id variable;
     object_id object;
 };
-global global_for(tree variable);
+global global_for(tree declaration);
 const std::vector<tree> &file_scope_variables();
 object_id literal_for(tree string);
 /* Labels get distinct plain addresses. */
@@ -51,7 +51,7 @@ uint64_t label_address(tree label);
 /* The value of a scalar constant, an address included; none if it cannot be represented. */
 variable_id constant_for(tree value);
 /* Sets the object's bytes and relocations. False if some part cannot be represented. */
-bool set_contents(object_id object, tree initialiser);
+bool set_contents(object_id id, tree initialiser);
 
 } // namespace vouch
 

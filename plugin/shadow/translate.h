@@ -84,9 +84,21 @@ void store(tree target, variable_id value);
 void store_from(tree target, variable_id source_address, variable_id size);
 void store_zeros(tree target);
 void store_unmodelled(tree target, const std::string &construct);
-variable_id load_from(variable_id address, type_id);
+
 void check_access(const site &, variable_id address, variable_id size, uint32_t flags);
 site site_here(const std::string &subject);
+
+/* translate_bits.cc */
+/* The bits that a scalar reference takes up, and the bytes around them. */
+struct extent {
+    unsigned shift, bits, bytes;
+};
+extent extent_of(tree reference);
+/* Whether one plain load or store moves it. */
+bool is_whole(extent, type_id);
+variable_id load_from(variable_id address, type_id);
+variable_id load_bits(variable_id address, extent, type_id);
+void store_bits(variable_id address, extent, variable_id value);
 
 /* translate_values.cc */
 void translate_assignment(gassign *);
