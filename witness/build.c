@@ -48,6 +48,31 @@ static void assume_input(struct witness *witness, const struct input *input, uin
     extend_chain(witness, edge, false);
 }
 
+static unsigned count_matches(const char *pattern, const char *text, size_t length)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    unsigned count = 0;
+    g_regex_match_full(regex, text, (gssize)length, 0, 0, &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL))
+        count++;
+    return count;
+}
+
+static unsigned count_in_source(const char *pattern, const struct source *source)
+{
+    size_t size = 0;
+    const char *text = g_bytes_get_data(source->bytes, &size);
+    return count_matches(pattern, text, size);
+}
+
+/* The value of a parameter that is only declared would be noise. */
+static bool is_used(const struct source *source, const char *name)
+{
+    g_autofree char *pattern = g_strdup_printf("\\b\\Q%s\\E\\b", name);
+    return count_in_source(pattern, source) > 1;
+}
+
 /* The entry's parameters all get their values in one step. */
 static void assume_parameter(struct witness *witness, const struct input *input, uint32_t line)
 {
@@ -113,7 +138,7 @@ static void add_inputs(struct witness *witness, const GArray *inputs, const stru
         is_at_entry &= !input->is_call && !input->is_uninitialised;
         if (input->is_call)
             assume_input(witness, input, line);
-        else if (line && is_at_entry)
+        else if (line && is_at_entry && is_used(source, input->source))
             assume_parameter(witness, input, line);
         else if (line && input->is_memory)
             g_string_append_printf(initial, "%u: %s = {%s}; ", line, input->source, input->value);
@@ -156,24 +181,10 @@ struct witness *witness_of_violation(const struct finding *finding, const struct
     return witness;
 }
 
-static unsigned count_matches(const char *pattern, const char *text, size_t length)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    unsigned count = 0;
-    g_regex_match_full(regex, text, (gssize)length, 0, 0, &match, NULL);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL))
-        count++;
-    return count;
-}
-
 /* Errs on the side of "no": words in comments count, and so do the user's own headers. */
 static bool has_one_loop(const struct source *source)
 {
-    size_t size = 0;
-    const char *text = g_bytes_get_data(source->bytes, &size);
-    return count_matches("\\b(for|while)\\s*\\(|\\b(do|goto)\\b|#\\s*include\\s*\"", text, size) ==
-           1;
+    return count_in_source("\\b(for|while)\\s*\\(|\\b(do|goto)\\b|#\\s*include\\s*\"", source) == 1;
 }
 
 /* The format tells loops apart by line alone, and knows only a loop's head, which is not where a

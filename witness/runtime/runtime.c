@@ -1,11 +1,14 @@
 /* The part of a replay harness that is the same for every program. It is compiled with the program,
    never into Vouch, which carries it as text. */
+#undef _GNU_SOURCE
+#define _GNU_SOURCE
 #include <sanitizer/common_interface_defs.h>
 #include <sanitizer/lsan_interface.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define CALLER __builtin_return_address(0)
@@ -20,12 +23,12 @@
     } while (0)
 
 /* Gives a fresh object its bytes. */
-#define FILL(object, size, applies, ...) \
-    do { \
-        static const size_t bytes[] = {__VA_ARGS__}; \
-        static size_t earlier; \
-        if ((object) && (applies)) \
-            vouch_replay_fill(object, size, bytes, sizeof bytes, earlier++); \
+#define FILL(object, size, applies, ...)                                                           \
+    do {                                                                                           \
+        static const size_t bytes[] = {__VA_ARGS__};                                               \
+        static size_t earlier;                                                                     \
+        if ((object) && (applies))                                                                 \
+            vouch_replay_fill(object, size, bytes, sizeof bytes, earlier++);                       \
     } while (0)
 
 /* Defines a function of the program under a name that no header can have declared otherwise. */
@@ -52,7 +55,8 @@ static int called_from(void *caller, unsigned long first_line, unsigned long las
 }
 
 /* Each byte is three numbers: how many objects came before its own, its offset and its value. */
-void *vouch_replay_fill(void *object, size_t size, const size_t *bytes, size_t size_of_bytes, size_t earlier)
+void *vouch_replay_fill(void *object, size_t size, const size_t *bytes, size_t size_of_bytes,
+                        size_t earlier)
 {
     memset(object, 0, size);
     for (size_t index = 0; index + 2 < size_of_bytes / sizeof *bytes; index += 3)
@@ -123,11 +127,14 @@ static void *zeroed_block(void)
     return blocks[next++ % (sizeof blocks / sizeof *blocks)];
 }
 
+/* A witness may ask for more arguments than memory holds. Those after the first million are null.
+ */
 static char **empty_arguments(int count)
 {
-    static char **arguments;
-    arguments = calloc((size_t)count + 1, sizeof *arguments);
-    for (int index = 0; arguments && index < count; index++)
+    size_t size = ((size_t)count + 1) * sizeof(char *);
+    char **arguments = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    for (int index = 0; arguments != MAP_FAILED && index < count && index < 1000000; index++)
         arguments[index] = "";
     return arguments;
 }
