@@ -19,6 +19,7 @@ struct task {
     struct smt *smt;
     struct interpreter *interpreter;
     struct budget budget; /* of the current slice */
+    uint64_t work_limit;  /* of the whole task */
     bool *open;           /* by check_id: this entry reaches it, and it is still worth working on */
     uint32_t open_count;
     bool *proved; /* by check_id */

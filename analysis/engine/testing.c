@@ -4,7 +4,10 @@
 #include "analysis/engine/ledger.h"
 
 enum {
-    STEPS_PER_WORK = 24,
+    STEPS_PER_WORK = 64,
+    /* A long run may take this many slices; far more when it is the only run that there is. */
+    SLICES_FOR_LONG_RUN = 4,
+    SLICES_FOR_ONLY_RUN = 160,
     WORK_PER_RUN = 12,
     FIRST_STEP_LIMIT = 20000,
     /* Runs that end quickly have shown what they can after this many. */
@@ -17,6 +20,7 @@ struct tester {
     struct task *task;
     uint64_t attempt, step_limit;
     bool has_one_run;
+    bool has_waited; /* the other engines have had a turn */
 };
 
 static void *start(struct task *task)
@@ -44,10 +48,20 @@ static bool conclude_from_only_run(struct task *task, const struct run *run)
     return true;
 }
 
+static uint64_t affordable_steps(const struct tester *tester)
+{
+    const struct task *task = tester->task;
+    uint64_t slices =
+        tester->has_one_run && tester->has_waited ? SLICES_FOR_ONLY_RUN : SLICES_FOR_LONG_RUN;
+    uint64_t work = MIN(budget_left(&task->budget), G_MAXUINT32) * slices;
+    work = MIN(work, (task->work_limit - task->budget.spent) / 2);
+    return MAX(work * STEPS_PER_WORK, FIRST_STEP_LIMIT);
+}
+
 static struct run run_once(struct tester *tester)
 {
     struct task *task = tester->task;
-    uint64_t affordable = MAX(budget_left(&task->budget) * STEPS_PER_WORK, FIRST_STEP_LIMIT);
+    uint64_t affordable = affordable_steps(tester);
     uint64_t limit = tester->has_one_run ? affordable : MIN(tester->step_limit, affordable);
     struct scenario *scenario = NULL;
     struct run run =
@@ -73,6 +87,7 @@ static bool advance(void *state)
         if (conclude_from_only_run(task, &run))
             return false;
     }
+    tester->has_waited = true;
     return tester->attempt < most;
 }
 

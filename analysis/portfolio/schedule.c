@@ -40,7 +40,6 @@ struct schedule {
     struct results *results;
     struct supervision *supervision;
     struct player players[G_N_ELEMENTS(slots)];
-    uint64_t limit;
 };
 
 struct reading {
@@ -80,7 +79,7 @@ static void charge(struct schedule *schedule, const char *stage, struct reading 
 static bool is_over(const struct schedule *schedule)
 {
     const struct task *task = schedule->task;
-    return !task->open_count || task->budget.spent >= schedule->limit ||
+    return !task->open_count || task->budget.spent >= task->work_limit ||
            g_atomic_int_get(&schedule->supervision->stop) ||
            (task->options->svcomp && ledger_has_violation(task->ledger));
 }
@@ -92,7 +91,7 @@ static bool provide(struct schedule *schedule, enum engine_needs needs)
     if (needs == NEEDS_PROGRAM)
         return true;
     struct reading before = read_meters(task);
-    task->budget.limit = schedule->limit;
+    task->budget.limit = task->work_limit;
     bool is_provided = task_provide(task, needs);
     charge(schedule, "model", before);
     return is_provided;
@@ -110,7 +109,7 @@ static void take_turn(struct schedule *schedule, size_t index, uint64_t slice)
     if (is_over(schedule))
         return;
     struct reading before = read_meters(task);
-    task->budget.limit = MIN(schedule->limit, task->budget.spent + slice * slots[index].shares);
+    task->budget.limit = MIN(task->work_limit, task->budget.spent + slice * slots[index].shares);
     if (!player->state)
         player->state = engine->start(task);
     player->is_done = !engine->advance(player->state);
@@ -132,7 +131,8 @@ static bool play_round(struct schedule *schedule, uint64_t slice)
 bool schedule_run(struct task *task, uint64_t work, struct results *results,
                   struct supervision *supervision)
 {
-    struct schedule schedule = {task, results, supervision, .limit = work};
+    struct schedule schedule = {.task = task, .results = results, .supervision = supervision};
+    task->work_limit = work;
     task->budget.stop = &supervision->stop;
     for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
         schedule.players[index].is_done = !(slots[index].choices & 1U << task->options->engine);
