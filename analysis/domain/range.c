@@ -9,7 +9,7 @@ wide_bits wide_gcd(wide_bits left, wide_bits right)
     if (left == 1 || right == 1)
         return 1;
     while (right) {
-        wide_bits rest = left % right;
+        wide_bits rest = (left | right) >> 64 ? left % right : (uint64_t)left % (uint64_t)right;
         left = right;
         right = rest;
     }
@@ -46,7 +46,8 @@ static struct half half_join(struct half left, struct half right)
 }
 
 /* The values from `low` to `high` that differ from `anchor` by a multiple of `stride`. */
-static struct half aligned(wide_signed low, wide_signed high, wide_signed anchor, wide_signed stride)
+static struct half aligned(wide_signed low, wide_signed high, wide_signed anchor,
+                           wide_signed stride)
 {
     if (stride > 1) {
         low = anchor - wide_floor_divide(anchor - low, stride) * stride;
@@ -100,9 +101,9 @@ struct range range_constant(uint32_t width, wide_bits value)
 
 struct range range_truth(bool may_be_false, bool may_be_true)
 {
-    return (struct range){{may_be_false ? half_of(0, 0, 0) : empty_half,
-                           may_be_true ? half_of(1, 1, 0) : empty_half},
-                          1};
+    return (struct range){
+        {may_be_false ? half_of(0, 0, 0) : empty_half, may_be_true ? half_of(1, 1, 0) : empty_half},
+        1};
 }
 
 struct range range_between(uint32_t width, wide_signed low, wide_signed high)
@@ -132,9 +133,9 @@ void range_include(struct range *range, struct progression values)
     stride = MIN(stride, period);
     for (int turn = low >= size; turn * size <= high; turn++) {
         wide_signed shift = turn / 2 * (wide_signed)period;
-        struct half part = aligned(MAX(low, turn * size) - shift,
-                                   MIN(high, (turn + 1) * size - 1) - shift, low - shift,
-                                   (wide_signed)stride);
+        struct half part =
+            aligned(MAX(low, turn * size) - shift, MIN(high, (turn + 1) * size - 1) - shift,
+                    low - shift, (wide_signed)stride);
         range->halves[turn % 2] = half_join(range->halves[turn % 2], part);
     }
 }

@@ -48,8 +48,10 @@ static void assume_summaries(struct crossing *crossing, const struct application
     term_array_add(crossing->query, term_implies(crossing->terms, call->guard, any));
 }
 
-/* Explains the site's splitters, and gives its variables columns; `map` says what they stand for. */
-static uint32_t *place_site(struct crossing *crossing, const struct site *site, struct term_map *map)
+/* Explains the site's splitters, and gives its variables columns; `map` says what they stand for.
+ */
+static uint32_t *place_site(struct crossing *crossing, const struct site *site,
+                            struct term_map *map)
 {
     FOR_EACH(term_id, splitter, site->splitters)
         lineariser_explain(crossing->lineariser, term_substitute(crossing->terms, *splitter, map));
@@ -105,13 +107,7 @@ static struct policy *policy_of_model(struct crossing *crossing)
 
 static struct simplex *program_of(const struct policy *policy, struct budget *budget)
 {
-    const struct polyhedron *polyhedron = &policy->polyhedron;
-    struct simplex *simplex = simplex_new(budget);
-    FOR_EACH(struct dimension, dimension, polyhedron->dimensions)
-        simplex_add_column(simplex, dimension->low, dimension->high, dimension->value);
-    FOR_EACH(struct constraint, constraint, polyhedron->constraints)
-        simplex_add_row(simplex, constraint_sum(polyhedron, constraint), constraint->sum.count,
-                        constraint->low, constraint->high);
+    struct simplex *simplex = polyhedron_program(&policy->polyhedron, budget);
     FOR_EACH(struct premise, premise, policy->premises)
         for (uint32_t bound = 0; bound < bound_count(premise->element); bound++) {
             struct summand sum[TEMPLATE_SIZE];
@@ -126,8 +122,8 @@ static struct simplex *program_of(const struct policy *policy, struct budget *bu
 static wide_signed value_after(struct crossing *crossing, uint32_t measure)
 {
     struct quantity quantity = site_measure(crossing->site, measure)->quantity;
-    wide_bits bits = solver_value(crossing->solver,
-                                  term_substitute(crossing->terms, quantity.term, &crossing->after));
+    wide_bits bits = solver_value(
+        crossing->solver, term_substitute(crossing->terms, quantity.term, &crossing->after));
     return quantity.is_signed ? wide_sign_extend(bits, term_width(crossing->terms, quantity.term))
                               : (wide_signed)bits;
 }
@@ -188,8 +184,8 @@ static struct element *target_of_model(struct crossing *crossing)
     const struct site *site = crossing->site;
     uint32_t cell = 0;
     for (guint index = 0; index < site->splitters->len; index++) {
-        term_id splitter =
-            term_substitute(crossing->terms, term_array_at(site->splitters, index), &crossing->after);
+        term_id splitter = term_substitute(crossing->terms, term_array_at(site->splitters, index),
+                                           &crossing->after);
         cell |= (uint32_t)solver_value(crossing->solver, splitter) << index;
     }
     struct element *target = find_target(crossing, cell);
@@ -209,7 +205,8 @@ static void allow_anything(struct crossing *crossing)
         if (!target)
             target = add_target(crossing, cell);
         for (uint32_t bound = 0; bound < bound_count(target); bound++) {
-            if (target->bounds[bound].limit < UNLIMITED || target->congruences[bound / 2].modulus != 1)
+            if (target->bounds[bound].limit < UNLIMITED ||
+                target->congruences[bound / 2].modulus != 1)
                 element_raise(target, crossing->terms, bound, UNLIMITED, NULL);
             target->congruences[bound / 2].modulus = 1;
         }
@@ -223,8 +220,8 @@ static enum answer find_escape(struct crossing *crossing)
     guint shared = query->len;
     for (guint index = 0; index < targets->len; index++) {
         term_id formula = element_formula(targets->pdata[index], crossing->terms);
-        term_array_add(query, term_not(crossing->terms,
-                                       term_substitute(crossing->terms, formula, &crossing->after)));
+        term_array_add(query, term_not(crossing->terms, term_substitute(crossing->terms, formula,
+                                                                        &crossing->after)));
     }
     enum answer answer = solver_check(crossing->solver, (term_id *)(void *)query->data, query->len);
     g_array_set_size(query, shared);
@@ -236,7 +233,8 @@ static bool cover(struct crossing *crossing)
     struct task *task = crossing->abstraction->task;
     pool_assumptions(task->pool, crossing->source->block, crossing->query);
     term_array_add(crossing->query, crossing->exit->guard);
-    FOR_EACH(struct application, call, blocks_at(task->blocks, crossing->source->block)->applications)
+    FOR_EACH(struct application, call,
+             blocks_at(task->blocks, crossing->source->block)->applications)
         assume_summaries(crossing, call);
     term_array_add(crossing->query, element_formula(crossing->source, crossing->terms));
     assignments_to_map(crossing->exit->assignments, &crossing->after);
@@ -262,7 +260,8 @@ bool abstraction_cover(struct abstraction *abstraction, const struct element *so
                                 .solver = abstraction->solver,
                                 .source = source,
                                 .exit = exit,
-                                .site = &g_array_index(abstraction->sites, struct site, exit->target),
+                                .site =
+                                    &g_array_index(abstraction->sites, struct site, exit->target),
                                 .query = term_array_new(),
                                 .summaries = g_array_new(FALSE, FALSE, sizeof(struct summary)),
                                 .lineariser = lineariser_new(terms, abstraction->solver)};

@@ -94,13 +94,55 @@ static bool follows_from_intervals(const struct element *element, const struct t
     return measure->linear.count > 1 && sum <= element->bounds[bound].limit;
 }
 
+static bool follows_from_others(const struct element *element, const struct terms *terms,
+                                uint32_t bound, struct budget *budget)
+{
+    const struct site *site = element->site;
+    struct simplex *simplex = simplex_new(budget);
+    g_autofree uint32_t *columns = g_new(uint32_t, site->variables->len);
+    for (guint index = 0; index < site->variables->len; index++) {
+        const struct linear *single = &site_measure(site, index)->linear;
+        columns[index] = simplex_add_column(simplex, -template_ceiling(single, terms, -1),
+                                            template_ceiling(single, terms, 1), 0);
+    }
+    struct summand sum[TEMPLATE_SIZE];
+    for (uint32_t other = 0; other < bound_count(element); other++)
+        if (other != bound && element->bounds[other].limit < UNLIMITED)
+            simplex_add_row(simplex, sum, bound_sum(site, other, columns, sum), -UNLIMITED,
+                            element->bounds[other].limit);
+    wide_signed limit;
+    bool is_bounded = simplex_maximise(simplex, sum, bound_sum(site, bound, columns, sum), &limit);
+    simplex_free(simplex);
+    return is_bounded && limit <= element->bounds[bound].limit;
+}
+
+void element_minimise(struct element *element, const struct terms *terms, struct budget *budget)
+{
+    struct bound *bounds = element->bounds;
+    uint32_t first = 2 * element->site->variables->len;
+    for (uint32_t bound = first; bound < bound_count(element); bound++)
+        if (follows_from_intervals(element, terms, bound))
+            bounds[bound].limit = UNLIMITED;
+    /* Equalities say the most, so they are the last to go. */
+    for (int equalities = 0; equalities < 2; equalities++)
+        for (uint32_t bound = bound_count(element); bound-- > first;)
+            if (bounds[bound].limit < UNLIMITED &&
+                (equalities || bounds[bound].limit != -bounds[bound ^ 1].limit) &&
+                follows_from_others(element, terms, bound, budget))
+                bounds[bound].limit = UNLIMITED;
+    for (uint32_t index = first / 2; index < element->site->measures->len; index++)
+        if (!element->congruences[index].modulus)
+            element->congruences[index].modulus = 1;
+}
+
 static bool follows_from_congruences(const struct element *element, uint32_t index)
 {
     const struct measure *measure = site_measure(element->site, index);
     wide_bits modulus = 0;
     for (uint32_t part = 0; part < measure->linear.count; part++)
-        modulus = wide_gcd(modulus, wide_magnitude(element->congruences[measure->places[part]].modulus *
-                                                   measure->linear.parts[part].coefficient));
+        modulus =
+            wide_gcd(modulus, wide_magnitude(element->congruences[measure->places[part]].modulus *
+                                             measure->linear.parts[part].coefficient));
     return measure->linear.count > 1 && modulus == (wide_bits)element->congruences[index].modulus;
 }
 
@@ -112,8 +154,8 @@ static void measure_facts(const struct element *element, struct terms *terms, ui
     struct congruence congruence = element->congruences[index];
     bool is_needed[2];
     for (uint32_t side = 0; side < 2; side++)
-        is_needed[side] =
-            bounds[side].limit < UNLIMITED && !follows_from_intervals(element, terms, 2 * index + side);
+        is_needed[side] = bounds[side].limit < UNLIMITED &&
+                          !follows_from_intervals(element, terms, 2 * index + side);
     if (bounds[0].limit == -bounds[1].limit) {
         if (is_needed[0] || is_needed[1])
             term_array_add(facts,

@@ -60,6 +60,9 @@ void element_raise(struct element *element, const struct terms *terms, uint32_t 
 
 term_id cell_condition(const struct site *site, struct terms *terms, uint32_t cell);
 
+/* Drops the bounds on several variables that follow from the others. */
+void element_minimise(struct element *element, const struct terms *terms, struct budget *budget);
+
 /* Appends, as term_id, what the element says within its cell, less what plainly follows. */
 void element_facts(const struct element *element, struct terms *terms, GArray *facts);
 /* The cell and all the facts. */

@@ -149,15 +149,16 @@ struct iteration *iteration_new(struct task *task, struct solver *solver, GArray
     for (uint32_t index = 0; index < sites->len; index++)
         add_routes(iteration, task->blocks, index);
     iteration->order = order_new(sites->len, iteration->edges);
-    iteration->run = cpa_new(&policy_iteration, iteration, sites->len, iteration->edges,
-                             iteration->order, element_new(&g_array_index(sites, struct site, 0), 0, 0));
-    iteration->abstraction =
-        (struct abstraction){.task = task,
-                             .solver = solver,
-                             .sites = sites,
-                             .run = iteration->run,
-                             .policies = g_ptr_array_new_with_free_func((GDestroyNotify)policy_free),
-                             .targets = g_ptr_array_new_with_free_func((GDestroyNotify)element_free)};
+    iteration->run =
+        cpa_new(&policy_iteration, iteration, sites->len, iteration->edges, iteration->order,
+                element_new(&g_array_index(sites, struct site, 0), 0, 0));
+    iteration->abstraction = (struct abstraction){
+        .task = task,
+        .solver = solver,
+        .sites = sites,
+        .run = iteration->run,
+        .policies = g_ptr_array_new_with_free_func((GDestroyNotify)policy_free),
+        .targets = g_ptr_array_new_with_free_func((GDestroyNotify)element_free)};
     return iteration;
 }
 
@@ -187,10 +188,14 @@ static void cell_candidates(const struct iteration *iteration, uint32_t block, u
     guint index = 0;
     while (index < reached->len && element_at(reached, index)->cell != cell)
         index++;
-    if (index < reached->len)
-        element_facts(element_at(reached, index), terms, facts);
-    else
+    if (index < reached->len) {
+        struct element *element = element_copy(element_at(reached, index));
+        element_minimise(element, terms, &iteration->abstraction.task->budget);
+        element_facts(element, terms, facts);
+        element_free(element);
+    } else {
         term_array_add(facts, TERM_FALSE);
+    }
     term_id condition =
         cell_condition(&g_array_index(iteration->sites, struct site, block), terms, cell);
     FOR_EACH(term_id, fact, facts) {

@@ -32,6 +32,17 @@ void polyhedron_release(struct polyhedron *polyhedron)
     g_array_unref(polyhedron->summands);
 }
 
+struct simplex *polyhedron_program(const struct polyhedron *polyhedron, struct budget *budget)
+{
+    struct simplex *simplex = simplex_new(budget);
+    FOR_EACH(struct dimension, dimension, polyhedron->dimensions)
+        simplex_add_column(simplex, dimension->low, dimension->high, dimension->value);
+    FOR_EACH(struct constraint, constraint, polyhedron->constraints)
+        simplex_add_row(simplex, constraint_sum(polyhedron, constraint), constraint->sum.count,
+                        constraint->low, constraint->high);
+    return simplex;
+}
+
 struct lineariser *lineariser_new(struct terms *terms, struct solver *solver)
 {
     struct lineariser *lineariser = g_new0(struct lineariser, 1);

@@ -49,6 +49,9 @@ static inline const struct dimension *polyhedron_dimension(const struct polyhedr
 void polyhedron_init(struct polyhedron *polyhedron);
 void polyhedron_release(struct polyhedron *polyhedron);
 
+/* A linear program whose first columns are the dimensions. */
+struct simplex *polyhedron_program(const struct polyhedron *polyhedron, struct budget *budget);
+
 /* Reads the solver's current model. */
 struct lineariser *lineariser_new(struct terms *terms, struct solver *solver);
 void lineariser_free(struct lineariser *lineariser);

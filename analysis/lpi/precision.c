@@ -102,21 +102,18 @@ static void track_some(struct builder *builder, const GArray *templates)
             track(builder, *linear);
 }
 
-/* The templates of a later cut point, as they read before the exit's assignments. */
-static void pull_back(const struct builder *builder, const struct block_exit *exit,
-                      const struct site *target, GArray *found)
+/* The template as it reads before the assignments; false when that is not linear. */
+static bool pull_back(const struct builder *builder, const struct linear *after,
+                      const GArray *assignments, struct linear *before)
 {
-    FOR_EACH(struct measure, measure, target->measures) {
-        struct linear before = {0};
-        bool is_linear = true;
-        FOR_EACH(struct assignment, assignment, exit->assignments)
-            for (uint32_t index = 0; is_linear && index < measure->linear.count; index++)
-                if (measure->linear.parts[index].variable == assignment->variable)
-                    is_linear = template_add_term(&before, builder->blocks->model, assignment->value,
-                                                  measure->linear.parts[index].coefficient);
-        if (is_linear)
-            g_array_append_val(found, before);
-    }
+    *before = (struct linear){0};
+    FOR_EACH(struct assignment, assignment, assignments)
+        for (uint32_t index = 0; index < after->count; index++)
+            if (after->parts[index].variable == assignment->variable &&
+                !template_add_term(before, builder->blocks->model, assignment->value,
+                                   after->parts[index].coefficient))
+                return false;
+    return true;
 }
 
 static void track_expressions(struct builder *builder, const struct block *block,
@@ -134,8 +131,11 @@ static void track_expressions(struct builder *builder, const struct block *block
     }
     FOR_EACH(struct block_exit, exit, block->exits) {
         const struct site *target = &g_array_index(sites, struct site, exit->target);
-        if (target != builder->site)
-            pull_back(builder, exit, target, found);
+        struct linear before;
+        FOR_EACH(struct measure, measure, target->measures)
+            if (target != builder->site &&
+                pull_back(builder, &measure->linear, exit->assignments, &before))
+                g_array_append_val(found, before);
     }
     track_some(builder, found);
 }
@@ -176,6 +176,40 @@ static void track_pair(struct builder *builder, term_id left, int32_t left_facto
                        int32_t right_factor)
 {
     track_sum(builder, (struct template_part[]){{left, left_factor}, {right, right_factor}}, 2);
+}
+
+static bool is_kept(const struct block *block, term_id variable)
+{
+    FOR_EACH(struct block_exit, exit, block->exits)
+        FOR_EACH(struct assignment, assignment, exit->assignments)
+            if (assignment->variable == variable && assignment->value != variable)
+                return false;
+    return true;
+}
+
+/* Subtracts from each template what it is on entry, in terms of variables that the loop keeps:
+   after `left = size`, the template `left + done` gives `left + done - size`. */
+static void track_changes(struct builder *builder, const struct block *block,
+                          const struct block_exit *entry)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct linear));
+    struct term_map *holders = &builder->scratch;
+    term_map_clear(holders);
+    FOR_EACH(struct assignment, assignment, entry->assignments)
+        if (is_numeric_variable(builder->blocks->model, assignment->variable) &&
+            is_kept(block, assignment->variable))
+            term_map_set(holders, assignment->value, assignment->variable);
+    g_autoptr(GArray) values = g_array_copy(entry->assignments);
+    FOR_EACH(struct assignment, assignment, values)
+        if (term_map_get(&builder->places, assignment->variable))
+            assignment->value = term_substitute(builder->terms, assignment->value, holders);
+    FOR_EACH(struct measure, measure, builder->site->measures) {
+        struct linear change = measure->linear;
+        struct linear before;
+        if (pull_back(builder, &change, values, &before) && template_add(&change, &before, -1))
+            g_array_prepend_val(found, change);
+    }
+    track_some(builder, found);
 }
 
 /* Octagons, and the combinations in which the two variables' steps cancel. */
@@ -248,7 +282,8 @@ static void release_site(gpointer pointer)
 }
 
 /* Whether the stage's own feature is of any use at the site. */
-static bool build_site(struct builder *builder, const struct block *block, const GArray *sites)
+static bool build_site(struct builder *builder, const struct block *block,
+                       const struct block_exit *entry, const GArray *sites)
 {
     const struct stage *stage = builder->stage;
     track_variables(builder, block);
@@ -256,10 +291,22 @@ static bool build_site(struct builder *builder, const struct block *block, const
     if (stage->paired)
         track_expressions(builder, block, sites);
     synthesise(builder, block);
+    if (stage->paired && entry)
+        track_changes(builder, block, entry);
     choose_splitters(builder);
     if (stage->split)
         return builder->site->splitters->len;
     return stage->paired <= stages[1].paired || builder->site->variables->len > stages[1].paired;
+}
+
+/* For each block, the earliest exit that leads to it. */
+static const struct block_exit **first_entries(const struct blocks *blocks)
+{
+    const struct block_exit **entries = g_new0(const struct block_exit *, blocks->items->len);
+    for (uint32_t position = blocks->order->count; position-- > 0;)
+        FOR_EACH(struct block_exit, exit, blocks_at(blocks, blocks->order->vertex[position])->exits)
+            entries[exit->target] = exit;
+    return entries;
 }
 
 GArray *precision_of_stage(struct task *task, const struct guidance *guidance, uint32_t stage)
@@ -274,11 +321,12 @@ GArray *precision_of_stage(struct task *task, const struct guidance *guidance, u
     }
     struct builder builder = {
         .terms = task->terms, .blocks = blocks, .guidance = guidance, .stage = &stages[stage]};
+    g_autofree const struct block_exit **entries = first_entries(blocks);
     bool is_new = false;
     for (uint32_t position = blocks->order->count; position-- > 1;) {
         uint32_t index = blocks->order->vertex[position];
         builder.site = &g_array_index(sites, struct site, index);
-        is_new |= build_site(&builder, blocks_at(blocks, index), sites);
+        is_new |= build_site(&builder, blocks_at(blocks, index), entries[index], sites);
         budget_spend(&task->budget, 10 * (uint64_t)builder.site->measures->len);
     }
     term_map_release(&builder.places);

@@ -26,6 +26,7 @@ struct row {
 struct simplex {
     struct budget *budget;
     GArray *columns, *rows;
+    struct row objective; /* the last */
     bool has_failed;
     uint64_t pivots_left;
 };
@@ -43,6 +44,7 @@ void simplex_free(struct simplex *simplex)
 {
     FOR_EACH(struct row, row, simplex->rows)
         g_free(row->sum);
+    g_free(simplex->objective.sum);
     g_array_unref(simplex->columns);
     g_array_unref(simplex->rows);
     g_free(simplex);
@@ -139,7 +141,8 @@ static void append_row(struct simplex *simplex, const struct summand *sum, uint3
     struct row row = {.basic = simplex_add_column(simplex, low, high, low), .scale = 1};
     for (uint32_t index = 0; index < count; index++) {
         uint32_t basic_in = column_at(simplex, sum[index].column)->row;
-        struct row itself = {.count = 1, .scale = 1, .sum = &(struct summand){sum[index].column, 1}};
+        struct row itself = {
+            .count = 1, .scale = 1, .sum = &(struct summand){sum[index].column, 1}};
         substitute(simplex, &row, word(simplex, (wide_signed)sum[index].coefficient * row.scale),
                    basic_in == NONE ? &itself : row_at(simplex, basic_in), NONE);
     }
@@ -204,7 +207,8 @@ static void pivot(struct simplex *simplex, struct row *row, uint32_t entering, w
 }
 
 /* The first column whose move can take the row's sum in this direction, or NULL. */
-static const struct summand *lever(const struct simplex *simplex, const struct row *row, bool upward)
+static const struct summand *lever(const struct simplex *simplex, const struct row *row,
+                                   bool upward)
 {
     for (uint32_t index = 0; index < row->count; index++) {
         const struct column *column = column_at(simplex, row->sum[index].column);
@@ -303,10 +307,17 @@ bool simplex_maximise(struct simplex *simplex, const struct summand *sum, uint32
          is_bounded && !simplex->has_failed && (step = lever(simplex, objective, true));)
         is_bounded = push(simplex, step->column, step->coefficient > 0);
     *maximum = wide_floor_divide(objective->total, objective->scale);
-    g_free(objective->sum);
+    g_free(simplex->objective.sum);
+    simplex->objective = *objective;
     g_array_set_size(simplex->rows, simplex->rows->len - 1);
     g_array_set_size(simplex->columns, simplex->columns->len - 1);
     return is_bounded && !simplex->has_failed;
+}
+
+struct certificate simplex_certificate(const struct simplex *simplex)
+{
+    const struct row *row = &simplex->objective;
+    return (struct certificate){row->sum, row->count, row->scale, row->total};
 }
 
 wide_signed simplex_value(const struct simplex *simplex, uint32_t column)

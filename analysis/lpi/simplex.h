@@ -30,6 +30,17 @@ void simplex_add_row(struct simplex *simplex, const struct summand *sum, uint32_
 bool simplex_maximise(struct simplex *simplex, const struct summand *sum, uint32_t count,
                       wide_signed *maximum);
 
+/* Why the last maximum is one: the objective is at most (total + the sum of coefficient * change)
+   / scale, whatever changes are made to the limits at which these columns stand. */
+struct certificate {
+    const struct summand *sum;
+    uint32_t count;
+    int64_t scale;
+    wide_signed total;
+};
+
+struct certificate simplex_certificate(const struct simplex *simplex);
+
 /* The column at the last maximum, rounded down. */
 wide_signed simplex_value(const struct simplex *simplex, uint32_t column);
 
