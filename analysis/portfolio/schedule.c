@@ -8,6 +8,7 @@
 
 enum {
     FIRST_SLICE = 6000, /* for each share */
+    WITNESS_WORK = 100000,
     SLICE_GROWTH = 3
 };
 
@@ -128,6 +129,24 @@ static bool play_round(struct schedule *schedule, uint64_t slice)
     return goes_on;
 }
 
+/* Intervals prove without the pool, so a witness would get no invariant from them. */
+static void pool_intervals(struct schedule *schedule)
+{
+    struct task *task = schedule->task;
+    const struct options *options = task->options;
+    bool has_witness = options->witness_formats && (options->witness_folder || options->witnesses_chosen);
+    if (!has_witness || task->open_count || task->pool || !task->model || ledger_has_violation(task->ledger))
+        return;
+    struct reading before = read_meters(task);
+    task->budget.limit = task->budget.spent + WITNESS_WORK;
+    if (task_provide(task, NEEDS_BLOCKS) && task->blocks->items->len > 1) {
+        void *state = interval_fact_engine.start(task);
+        interval_fact_engine.advance(state);
+        interval_fact_engine.finish(state);
+    }
+    charge(schedule, "witness", before);
+}
+
 bool schedule_run(struct task *task, uint64_t work, struct results *results,
                   struct supervision *supervision)
 {
@@ -143,5 +162,7 @@ bool schedule_run(struct task *task, uint64_t work, struct results *results,
     for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
         if (schedule.players[index].state)
             slots[index].engine->finish(schedule.players[index].state);
-    return task->budget.spent >= work;
+    bool is_spent = task->budget.spent >= work;
+    pool_intervals(&schedule);
+    return is_spent;
 }
