@@ -91,6 +91,15 @@ STRUCTURES = {
         " while (ANY) { first->prev->next = make(#); first->prev = first->prev->next; }",
         "if (at->down) at = at->down;",
     ],
+    "list of queues": [
+        "new = make(#); new->next = first; new->prev = new->down = make(#); first = at = new;",
+        "new = make(#); new->next = first; new->prev = new->down = make(#); first = new; while (ANY)"
+        " { new = make(#); new->prev = first->prev; first->prev->next = new; first->prev = new; }",
+        "if (first->down) { new = make(#); new->prev = first->prev; first->prev->next = new;"
+        " first->prev = new; }",
+        "if (first->down && first->prev->prev) { first->prev = first->prev->prev; first->prev->next = 0; }",
+        "if (at->prev) at = at->prev;",
+    ],
     "list of rings": [
         "new = make(#); new->next = new->prev = new; new->down = first; first = at = new;",
         "if (at->next) { new = make(#); new->next = at; new->prev = at->prev; at->prev->next = new;"

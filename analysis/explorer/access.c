@@ -8,6 +8,10 @@
 #include "analysis/explorer/stretch.h"
 #include "analysis/explorer/summary.h"
 
+enum {
+    MOST_SPLIT_POINTERS = 64
+};
+
 /* Outside code may have freed a block that it can reach. */
 static term_id is_still_there(struct search *search, const struct region *region)
 {
@@ -65,6 +69,12 @@ static struct scalar load(struct search *search, struct state *state, struct sca
         return plain(NO_TERM);
     if (foreign_hides(search, state, pointer.region))
         return foreign_value(search, state, type);
+    /* Read from an array, a null pointer would no longer be a constant that folding can keep. */
+    term_id extent = state_region(state, pointer.region)->size;
+    if (search->precision && type->kind == TYPE_POINTER &&
+        term_is_constant(search->terms, extent) &&
+        known(search, extent) <= MOST_SPLIT_POINTERS * type->size)
+        stretch_fix(search, state, &stretch);
     struct scalar value = read_bytes(search, state, stretch);
     /* Variables never point to summaries. */
     while (!state->is_over && state_region(state, value.region)->kind >= REGION_SUMMARY) {

@@ -23,17 +23,23 @@ struct explorer {
     struct task *task;
     struct chart *chart;
     struct search *exact, *abstract;
+    struct precision precision;
     uint32_t next_precision;
     uint64_t exact_work, abstract_work, abstract_deadline;
 };
 
 static void start_abstract_search(struct explorer *explorer)
 {
+    /* A heap that does not fold may do so with its double links read the other way round. */
+    bool is_unbounded = explorer->abstract && explorer->abstract->is_unbounded;
+    bool links_start_back = explorer->precision.links_start_back != is_unbounded;
+    bool is_retry = is_unbounded && links_start_back && explorer->next_precision == 1;
     g_clear_pointer(&explorer->abstract, search_free);
     if (!explorer->chart->has_loop || explorer->next_precision == G_N_ELEMENTS(precisions))
         return;
-    explorer->abstract =
-        search_new(explorer->task, explorer->chart, &precisions[explorer->next_precision++]);
+    explorer->precision = precisions[is_retry ? 0 : explorer->next_precision++];
+    explorer->precision.links_start_back = links_start_back;
+    explorer->abstract = search_new(explorer->task, explorer->chart, &explorer->precision);
     explorer->abstract_deadline =
         explorer->abstract_work + (explorer->chart->has_heap ? ALLOWANCE : HEAPLESS_ALLOWANCE);
 }

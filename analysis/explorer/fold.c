@@ -79,6 +79,8 @@ static grammar_id absorb(struct census *census, region_id id, const struct roles
         draft->shares |= field->kind == FIELD_SHARED;
         if (field->kind == FIELD_CHILD && !roles->exit.region)
             length = MAX(length, field->sort.length + 1U);
+        if (field->kind == FIELD_CHILD && field->anchor)
+            state_drop_region(census->state, region_at(census, target)->parent);
         if (field->kind >= FIELD_CHILD && field->kind <= FIELD_RING_END)
             state_drop_region(census->state, target);
     }

@@ -38,7 +38,8 @@ enum field_kind {
     FIELD_PARENT,
     FIELD_SHARED,
     FIELD_ALIAS, /* into the same region as its anchor */
-    FIELD_CHILD,
+    FIELD_CHILD, /* whose parent is this block, or the last block of the ring that is its anchor */
+
     FIELD_RING,     /* whose exit goes where its anchor points, or without one to this block */
     FIELD_RING_END, /* to the last block of the ring that is its anchor */
     FIELD_EXIT      /* the offset is kept by whoever binds the exit */

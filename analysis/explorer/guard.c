@@ -22,7 +22,6 @@ struct oracle {
     struct term_map hints; /* by variable: its constant in the latest solution */
     GArray *query, *nodes, *values;
     uint64_t work; /* of all queries so far */
-    uint32_t cases;
 };
 
 struct oracle *oracle_new(struct task *task)
@@ -185,8 +184,8 @@ static bool guess_solution(struct search *search, term_id variable)
         term_map_set(&oracle->seen, term_array_at(oracle->nodes, index), index + 1);
     if (holds_with(search, NO_TERM, 0))
         return true;
-    wide_bits guesses[MOST_GUESSES] = {1, 0};
-    uint32_t count = 2;
+    wide_bits guesses[MOST_GUESSES] = {1, 0, 2, 3};
+    uint32_t count = 4;
     for (guint index = oracle->nodes->len; index-- && count + 3 <= MOST_GUESSES;) {
         struct term node = term_get(oracle->terms, term_array_at(oracle->nodes, index));
         for (int step = -1; node.op == TERM_CONSTANT && step <= 1; step++)
@@ -218,22 +217,29 @@ struct solver *guard_solve(struct search *search, const GArray *conjuncts)
     return ask_solver(search, conjuncts) == ANSWER_SATISFIABLE ? search->oracle->solver : NULL;
 }
 
-static enum answer answer_query(struct search *search, term_id condition)
+/* Decides the query. `value` receives that of `subject` in a solution. */
+static enum answer answer_query(struct search *search, term_id subject, wide_bits *value)
 {
     struct oracle *oracle = search->oracle;
-    const GArray *variables = variables_of(search, condition);
+    const GArray *variables = variables_of(search, subject);
     term_id variable = variables->len ? term_array_at(variables, variables->len - 1) : NO_TERM;
-    uint32_t flags = 0;
+    uint32_t flags = term_get(oracle->terms, subject).flags;
     FOR_EACH(term_id, conjunct, oracle->query)
         flags |= term_get(oracle->terms, *conjunct).flags;
     collect_nodes(search, (const term_id *)(void *)oracle->query->data, oracle->query->len);
-    if (variable && !(flags & TERM_HAS_SELECT) && guess_solution(search, variable))
+    term_collect(oracle->terms, subject, &oracle->seen, oracle->nodes);
+    if (variable && !(flags & TERM_HAS_SELECT) && guess_solution(search, variable)) {
+        *value = *value_of_node(oracle, subject);
         return ANSWER_SATISFIABLE;
+    }
     enum answer answer = ask_solver(search, oracle->query);
-    if (answer == ANSWER_SATISFIABLE && !(flags & TERM_HAS_SELECT))
-        FOR_EACH(term_id, node, oracle->nodes)
-            if (term_get(oracle->terms, *node).op == TERM_VARIABLE)
-                set_hint(oracle, *node, solver_value(oracle->solver, *node));
+    if (answer != ANSWER_SATISFIABLE)
+        return answer;
+    *value = solver_value(oracle->solver, subject);
+    FOR_EACH(term_id, node, oracle->nodes)
+        if (term_get(oracle->terms, *node).op == TERM_VARIABLE &&
+            !term_is_array(oracle->terms, *node))
+            set_hint(oracle, *node, solver_value(oracle->solver, *node));
     return answer;
 }
 
@@ -252,7 +258,8 @@ bool guard_allows(struct search *search, const GArray *guards, term_id condition
     search->ticks += 30;
     gpointer known = NULL;
     if (!g_hash_table_lookup_extended(oracle->answers, key, NULL, &known)) {
-        known = GUINT_TO_POINTER(answer_query(search, condition));
+        wide_bits value = 0;
+        known = GUINT_TO_POINTER(answer_query(search, condition, &value));
         if (g_hash_table_size(oracle->answers) >= MOST_ANSWERS)
             g_hash_table_remove_all(oracle->answers);
         g_hash_table_insert(oracle->answers, g_bytes_ref(key), known);
@@ -296,15 +303,16 @@ uint64_t guard_fix(struct search *search, struct state *state, term_id term)
     if (term_is_constant(oracle->terms, term) || state->is_over)
         return (uint64_t)term_value(oracle->terms, term);
     select_related_to(search, state->guards, term);
-    enum answer answer = ask_solver(search, oracle->query);
+    wide_bits value = 0;
+    enum answer answer = answer_query(search, term, &value);
     /* A widened value can have too many cases for an abstract search ever to end. */
-    if (answer == ANSWER_UNKNOWN || (search->precision && ++oracle->cases > MOST_ABSTRACT_CASES))
+    if (answer == ANSWER_UNKNOWN || (search->precision && state->loop_forks > MOST_ABSTRACT_CASES))
         search_abandon(search, state);
     state->is_over |= answer == ANSWER_UNSATISFIABLE;
     if (state->is_over)
         return 0;
-    uint64_t value = (uint64_t)solver_value(oracle->solver, term);
+
     if (!guard_decide(search, state, term_equal_constant(oracle->terms, term, value)))
         search_abandon(search, state);
-    return value;
+    return (uint64_t)value;
 }

@@ -4,7 +4,7 @@
 #include "analysis/explorer/widening.h"
 
 enum {
-    PINNED = 1 << 20, /* the weight of a reference from outside the heap */
+    PINNED = 1 << 20, /* the weight of a reference from a variable */
     LARGEST_OFFSET = 1 << 30,
     FEWEST_SHARERS = 3
 };
@@ -46,8 +46,12 @@ void census_take(struct census *census)
         const struct region *region = *each;
         if (!region || region->kind == REGION_LAST)
             continue;
+        /* The elements of an array are too many to be treated like variables. */
+        type_id type = search_site(census->search, region)->type;
+        bool pins =
+            !is_block(census, region) && unit_type(census->search->unit, type)->kind != TYPE_ARRAY;
         FOR_EACH_CELL(cell, region)
-            references[cell->value.region] += is_block(census, region) ? 1 : PINNED;
+            references[cell->value.region] += pins ? PINNED : 1;
         references[region->exit.region]++;
         references[region->parent]++;
         references[region->shared]++;
@@ -90,16 +94,19 @@ static int64_t offset_in(const struct census *census, struct scalar pointer)
     return (int32_t)term_value(census->search->terms, pointer.term);
 }
 
-/* Of two pointers that form a double link, the one that comes later in its link points back. */
+/* Of two pointers that form a double link, the later one in its link usually points back. */
 static bool points_back(const struct census *census, region_id holder, const struct cell *cell)
 {
     const struct region *target = region_at(census, cell->value.region);
-    FOR_EACH_CELL(partner, target)
-        if (partner->value.region == holder &&
-            (int64_t)partner->offset - offset_in(census, cell->value) <
-                (int64_t)cell->offset - offset_in(census, partner->value) &&
+    FOR_EACH_CELL(partner, target) {
+        if (partner->value.region != holder)
+            continue;
+        int64_t lead = ((int64_t)cell->offset - offset_in(census, partner->value)) -
+                       ((int64_t)partner->offset - offset_in(census, cell->value));
+        if ((census->search->precision->links_start_back ? lead < 0 : lead > 0) &&
             !widening_is_shared_field(census->search, identity_of(target, partner)))
             return true;
+    }
     return target->kind == REGION_LAST;
 }
 
@@ -163,6 +170,23 @@ static uint64_t count_inner(const struct casting *casting, region_id target)
     return count;
 }
 
+static bool is_child(const struct casting *casting, region_id id)
+{
+    uint32_t anchor = anchor_for(casting, id);
+    return anchor && casting->roles->kinds[anchor - 1] == FIELD_CHILD;
+}
+
+/* Whether `last` only joins two children: a doubly linked run, and the closed one after it. */
+static bool joins_children(const struct casting *casting, region_id last)
+{
+    const struct census *census = casting->census;
+    if (region_at(census, last)->kind != REGION_LAST || census_references(census, last) != 1)
+        return false;
+    region_id front = region_at(census, last)->parent, back = region_at(census, front)->exit.region;
+    return is_child(casting, front) && is_child(casting, back) &&
+           region_at(census, back)->parent == last && !region_at(census, back)->exit.region;
+}
+
 static bool is_owned(const struct casting *casting, region_id id)
 {
     const struct census *census = casting->census;
@@ -171,8 +195,10 @@ static bool is_owned(const struct casting *casting, region_id id)
     bool exit_is_bound = exit != id && term_is_constant(census->search->terms, part->exit.term) &&
                          (exit == casting->id || anchor_for(casting, exit));
     return census_references(census, id) == count_inner(casting, id) &&
-           (!part->parent || part->parent == casting->id) && (!exit || exit_is_bound) &&
-           (!part->last ||
+           (!part->parent || part->parent == casting->id ||
+            joins_children(casting, part->parent)) &&
+           (!exit || exit_is_bound) &&
+           (!part->last || joins_children(casting, part->last) ||
             (census_references(census, part->last) == 1 && count_inner(casting, part->last) == 1));
 }
 
@@ -206,6 +232,9 @@ static bool settle_child(struct casting *casting, uint32_t index)
     if (part->exit.region) {
         roles->kinds[index] = FIELD_RING;
         roles->anchors[index] = (uint8_t)anchor_for(casting, part->exit.region);
+    } else if (part->parent && part->parent != casting->id) {
+        roles->anchors[index] =
+            (uint8_t)anchor_for(casting, region_at(casting->census, part->parent)->parent);
     }
     return !part->shared || part->shared == casting->id || claim(&roles->shared, part->shared);
 }

@@ -15,12 +15,13 @@
 
 /* How much an abstract search keeps apart. No choice here affects soundness. */
 struct precision {
-    uint32_t constants; /* the values that one variable or field may take before it is widened */
-    uint32_t patience;  /* rounds of a loop without a fork that are simply executed */
-    uint32_t length;    /* lists up to this long keep their exact length */
-    bool orders_data;   /* which constants follow which in a list */
-    bool relates;       /* guards, and bounds and orderings on widened integers */
-    bool keeps_names;   /* all pointers in variables that are never read again */
+    uint32_t constants;    /* the values that one variable or field may take before it is widened */
+    uint32_t patience;     /* rounds of a loop without a fork that are simply executed */
+    uint32_t length;       /* lists up to this long keep their exact length */
+    bool links_start_back; /* a pointer to the parent comes before those to the children */
+    bool orders_data;      /* which constants follow which in a list */
+    bool relates;          /* guards, and bounds and orderings on widened integers */
+    bool keeps_names;      /* all pointers in variables that are never read again */
 };
 
 struct search {
@@ -44,6 +45,7 @@ struct search {
     uint32_t *attempts;       /* by check: how many of those were worth a replay */
     GHashTable *reserve;      /* by check: a failing scenario that is not this code's fault alone */
     bool is_incomplete;       /* some path was given up, so nothing can be proved */
+    bool is_unbounded;        /* the reason was a heap that folding did not bound */
     uint64_t ticks;           /* work that is not yet charged to the budget */
     uint64_t bytes;           /* roughly, what it holds on to besides pending states */
 };

@@ -40,6 +40,18 @@ static void forget_dead_variables(struct search *search, struct state *state, GA
     search->ticks += 4 * state->stack->len + state->values->len / 4;
 }
 
+static void forget_dead_locals(struct state *state)
+{
+    for (guint index = state->locals->len; index--;) {
+        if (state_region(state, g_array_index(state->locals, region_id, index))->kind ==
+            REGION_LIVE)
+            continue;
+        g_array_remove_index(state->locals, index);
+        FOR_EACH(struct activation, activation, state->stack)
+            activation->first_local -= activation->first_local > index;
+    }
+}
+
 static void meet(struct survey *survey, region_id id)
 {
     if (survey->is_met[id])
@@ -164,6 +176,7 @@ GArray *survey_state(struct search *search, struct state *state)
 {
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct name));
     forget_dead_variables(search, state, names);
+    forget_dead_locals(state);
     struct survey survey = survey_begin(state);
     for (region_id id = FIRST_STATIC_REGION; id < chart_first_dynamic(search->chart); id++)
         meet(&survey, id);

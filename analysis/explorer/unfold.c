@@ -78,10 +78,14 @@ static struct scalar field_value(struct search *search, struct state *state, reg
 
 static void tie(struct state *state, enum field_kind kind, struct scalar *value, region_id anchor)
 {
+    region_id target =
+        kind == FIELD_RING_END || kind == FIELD_CHILD ? add_last(state, anchor) : anchor;
     if (kind == FIELD_RING)
-        state_change(state, value->region)->exit.region = anchor;
+        state_change(state, value->region)->exit.region = target;
+    else if (kind == FIELD_CHILD)
+        state_change(state, value->region)->parent = target;
     else
-        value->region = kind == FIELD_RING_END ? add_last(state, anchor) : anchor;
+        value->region = target;
 }
 
 /* Makes the region a block like `body`, with the surroundings that `summary` has. */

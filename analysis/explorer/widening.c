@@ -8,6 +8,7 @@
 
 enum {
     MOST_REGIONS = 48, /* on the heap: a state with more has a shape that folding does not bound */
+    USUAL_REGIONS = 13,
     MOST_PLAIN_CELLS = 24
 };
 
@@ -16,6 +17,7 @@ struct abstract_state {
     GArray *grammars;      /* of grammar_id, one for each summary */
     struct state *waiting; /* NULL once it has been taken */
     uint64_t turn;
+    uint32_t region_count;
 };
 
 /* The site that stands for all those whose blocks have one type. */
@@ -233,6 +235,9 @@ static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data
     }
     if (first->waiting->stack->len != second->waiting->stack->len)
         return first->waiting->stack->len < second->waiting->stack->len ? -1 : 1;
+    /* Unusually large states go first, so that a heap which keeps growing is soon found out. */
+    if (first->region_count != second->region_count)
+        return first->region_count > second->region_count ? -1 : 1;
     return first->turn < second->turn ? -1 : 1;
 }
 
@@ -293,20 +298,22 @@ static void become(struct search *search, struct state *state, const GArray *ord
     outline_clear(&outline);
 }
 
-static bool is_unbounded(const struct search *search, const struct state *state,
-                         const GArray *order)
+static uint32_t count_heap_regions(const struct search *search, const struct state *state,
+                                   const GArray *order)
 {
     uint32_t count = 0;
     FOR_EACH(const region_id, id, order)
         count += *id >= chart_first_dynamic(search->chart) &&
                  search_site(search, state_region(state, *id))->kind != OBJECT_LOCAL;
-    return count > MOST_REGIONS;
+    return count;
 }
 
 void widening_add(struct search *search, struct state *state)
 {
     g_autoptr(GArray) order = abstract_memory(search, state);
-    if (is_unbounded(search, state, order)) {
+    uint32_t region_count = count_heap_regions(search, state, order);
+    if (region_count > MOST_REGIONS) {
+        search->is_unbounded = true;
         search_abandon(search, state);
         state_free(state);
         return;
@@ -317,7 +324,9 @@ void widening_add(struct search *search, struct state *state)
     complete_shape(search, state, &outline);
     struct abstract_state *known = g_hash_table_lookup(search->widening->states, outline.shape);
     if (!known) {
-        enqueue(search, remember(search, state, &outline), state);
+        known = remember(search, state, &outline);
+        known->region_count = MAX(region_count, USUAL_REGIONS);
+        enqueue(search, known, state);
     } else {
         bool grew = unite_grammars(search, known, state, outline.summaries);
         grew |= generality_include(search, &known->generality, &outline, state->guards);

@@ -1,9 +1,9 @@
 // options: engine=symex property=assert,valid-memsafety,valid-memcleanup,uninitialised effort=build
 // expect: true
-// Each member of each group points to that group.
+// Each member of each group points to that group, with its first field.
 #include "heap.h"
 
-struct member { struct member *next; struct group *group; };
+struct member { struct group *group; struct member *next; };
 struct group { struct group *next; struct member *members; };
 
 int main(void)
@@ -16,7 +16,7 @@ int main(void)
         groups = group;
         while (ANY) {
             NEW(member);
-            *member = (struct member){group->members, group};
+            *member = (struct member){group, group->members};
             group->members = member;
         }
     }
