@@ -13,7 +13,7 @@ struct precision {
     struct term_map written;  /* all terms that the blocks' exits mention */
     struct term_map computed; /* for a variable: how many other values it took */
     struct term_map counted;  /* those values, as equations */
-    struct term_map dropped;
+    struct term_map dropped, seen;
 };
 
 static void collect_written(struct precision *precision)
@@ -48,6 +48,7 @@ void precision_free(struct precision *precision)
     term_map_release(&precision->computed);
     term_map_release(&precision->counted);
     term_map_release(&precision->dropped);
+    term_map_release(&precision->seen);
     g_free(precision);
 }
 
@@ -67,6 +68,29 @@ void precision_add(struct precision *precision, uint32_t block, term_id literal)
         if (*known == atom)
             return;
     term_array_add(predicates, atom);
+}
+
+static bool is_live_at(struct precision *precision, uint32_t block, term_id literal)
+{
+    const struct blocks *blocks = precision->blocks;
+    g_autoptr(GArray) strangers = term_array_new();
+    term_map_clear(&precision->seen);
+    FOR_EACH(term_id, variable, model_node(blocks->model, blocks_at(blocks, block)->node)->live)
+        term_map_set(&precision->seen, *variable, 1);
+    term_collect_variables(precision->terms, literal, &precision->seen, strangers);
+    return !strangers->len;
+}
+
+void precision_add_around(struct precision *precision, uint32_t block, term_id literal)
+{
+    const struct order *order = precision->blocks->order;
+    uint32_t first = 0;
+    while (MAX(first + 1, order->end[first]) <= order->position[block])
+        first = MAX(first + 1, order->end[first]);
+    for (uint32_t position = first; position < MAX(first + 1, order->end[first]); position++)
+        if (order->vertex[position] == block ||
+            (precision->tracks_values && is_live_at(precision, order->vertex[position], literal)))
+            precision_add(precision, order->vertex[position], literal);
 }
 
 bool precision_tracks(const struct precision *precision, term_id variable)

@@ -16,6 +16,10 @@ const GArray *precision_predicates(const struct precision *precision, uint32_t b
 /* Adds the literal's atom, unless the block has it already or has too many. */
 void precision_add(struct precision *precision, uint32_t block, term_id literal);
 
+/* Likewise. Where values are tracked, predicates are few and refinements costly, so it also goes to
+   the other cut points of the outermost loop around the block. */
+void precision_add_around(struct precision *precision, uint32_t block, term_id literal);
+
 bool precision_tracks(const struct precision *precision, term_id variable);
 
 /* Notes a value of a tracked variable. False once it has taken too many that are not written in the

@@ -112,7 +112,7 @@ static void learn(struct abstraction *abstraction, struct step *step, const GArr
         while (term_array_at(goals, index) != *member)
             index++;
         term_id literal = term_array_at(step->cube, index);
-        precision_add(abstraction->precision, step->state->block, literal);
+        precision_add_around(abstraction->precision, step->state->block, literal);
         all = term_and(abstraction->terms, all, literal);
     }
     term_array_add(step->lemmas, term_not(abstraction->terms, all));

@@ -78,9 +78,12 @@ static bool transfer(void *analysis, const struct cpa_state *source, uint32_t ed
                      GPtrArray *found)
 {
     struct search *search = analysis;
-    if (!search->successors)
+    if (!search->successors) {
+        uint32_t target = g_array_index(search->edges, struct graph_edge, edge).target;
         search->successors = successors_new(&search->abstraction, source->value,
                                             g_array_index(search->exits, uint32_t, edge));
+        successors_spare(search->successors, cpa_reached(search->run, target));
+    }
     if (!successors_find(search->successors, found))
         return pause_for_solver(search);
     search->state_count += found->len;

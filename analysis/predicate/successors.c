@@ -1,7 +1,10 @@
 #include "analysis/predicate/successors.h"
 
+#include "analysis/cpa/cpa.h"
+
 enum {
-    MOST_SUCCESSORS = 256
+    MOST_SUCCESSORS = 256,
+    MOST_SPARED = 64
 };
 
 struct successors {
@@ -107,17 +110,56 @@ static void read_model(struct successors *successors, GArray *literals)
     }
 }
 
-/* That the block does not end in a state that has these literals, which hold in the model. */
-static term_id exclusion(struct successors *successors, const GArray *literals)
+/* That the block ends in a state that the given one covers. */
+static term_id arrival(const struct successors *successors, const struct abstract_state *state)
 {
     struct terms *terms = successors->abstraction->terms;
     term_id all = TERM_TRUE;
-    FOR_EACH(struct literal, literal, literals) {
+    for (uint32_t index = 0; index < state->count && all != TERM_FALSE; index++) {
+        const struct literal *literal = &state->literals[index];
         term_id image = term_array_at(successors->images, literal->rank);
-        wide_bits bits = solver_value(successors->abstraction->solver, image);
-        all = term_and(terms, all, term_equal_constant(terms, image, bits));
+        if (literal->value)
+            image = term_equal(terms, image, literal->value);
+        else if (term_get(terms, literal->holds).op == TERM_NOT)
+            image = term_not(terms, image);
+        all = term_and(terms, all, image);
     }
-    return term_not(terms, all);
+    return all;
+}
+
+/* Whether a value or predicate that is the same in all successors differs from the state's. */
+static bool evidently_differs(const struct successors *successors,
+                              const struct abstract_state *state)
+{
+    const struct terms *terms = successors->abstraction->terms;
+    for (uint32_t index = 0; index < state->count; index++) {
+        const struct literal *literal = &state->literals[index];
+        term_id image = term_array_at(successors->images, literal->rank);
+        term_id truth = term_get(terms, literal->holds).op == TERM_NOT ? TERM_FALSE : TERM_TRUE;
+        if (term_is_constant(terms, image) && image != (literal->value ? literal->value : truth))
+            return true;
+    }
+    return false;
+}
+
+void successors_spare(struct successors *successors, const GPtrArray *reached)
+{
+    struct terms *terms = successors->abstraction->terms;
+    uint64_t before = terms->steps;
+    uint32_t spared = 0;
+    term_id any = TERM_FALSE;
+    if (successors->is_complete)
+        return;
+    for (guint index = reached->len; index-- > 0 && spared < MOST_SPARED;) {
+        const struct abstract_state *state = ((struct cpa_state *)reached->pdata[index])->value;
+        term_id arrives =
+            evidently_differs(successors, state) ? TERM_FALSE : arrival(successors, state);
+        spared += arrives != TERM_FALSE;
+        any = term_or(terms, any, arrives);
+    }
+    term_array_add(successors->query, term_not(terms, any));
+    budget_spend(&successors->abstraction->task->budget,
+                 reached->len / 8 + (terms->steps - before) / 8);
 }
 
 static void add_successor(struct successors *successors)
@@ -134,7 +176,7 @@ static void add_successor(struct successors *successors)
         abstract_state_new(successors->target, successors->source, successors->exit, literals);
     state->precision = precision_predicates(abstraction->precision, successors->target)->len;
     g_ptr_array_add(successors->found, state);
-    term_array_add(successors->query, exclusion(successors, literals));
+    term_array_add(successors->query, term_not(abstraction->terms, arrival(successors, state)));
     budget_spend(&abstraction->task->budget, 20 + 2 * (uint64_t)successors->images->len);
 }
 

@@ -3,10 +3,15 @@
 #include "analysis/engine/pool.h"
 #include "analysis/predicate/abstraction.h"
 
+enum {
+    MOST_SETS_OF_CALLS = 32
+};
+
 /* A block's relation has the block's number. */
 struct clauses {
     struct task *task;
     struct horn *horn;
+    struct solver *solver;
     GPtrArray *owned; /* the atoms' arguments */
 };
 
@@ -38,35 +43,45 @@ static struct horn_atom atom_after(struct clauses *clauses, uint32_t block,
     return (struct horn_atom){block, term_array_data(arguments)};
 }
 
-/* A premise cannot have a guard, so a relation of its own says "if the call is made". */
-static uint32_t add_optional_relation(struct clauses *clauses, uint32_t block)
+/* The premises for the calls that the solver's model makes. Returns the condition under which a run
+   makes just those. */
+static term_id add_calls_made(struct clauses *clauses, const struct block *block, GArray *premises)
 {
-    GArray *parameters = parameters_of(clauses, block);
-    term_id is_made = term_variable(clauses->task->terms, 1, false);
-    term_array_add(parameters, is_made);
-    struct horn_atom returned = {block, term_array_data(parameters)};
-    struct horn_atom optional = {horn_add_relation(clauses->horn, parameters), returned.arguments};
-    horn_add_clause(clauses->horn, &returned, 1, is_made, &optional);
-    horn_add_clause(clauses->horn, NULL, 0, term_not(clauses->task->terms, is_made), &optional);
-    return optional.relation;
+    struct terms *terms = clauses->task->terms;
+    term_id same = TERM_TRUE;
+    FOR_EACH(struct application, call, block->applications) {
+        bool is_made = solver_value(clauses->solver, call->guard);
+        same = term_and(terms, same, is_made ? call->guard : term_not(terms, call->guard));
+        if (!is_made)
+            continue;
+        uint32_t exit = clauses->task->blocks->block_of_node[call->exit] - 1;
+        struct horn_atom returned = atom_after(clauses, exit, call->actuals);
+        g_array_append_val(premises, returned);
+    }
+    return same;
 }
 
-static void add_premises(struct clauses *clauses, uint32_t block, GArray *premises)
+/* A premise cannot have a guard, so each set of calls that a run can make gets a clause. The last
+   takes in all runs that are left, and knows nothing of their calls. */
+static void add_clause(struct clauses *clauses, uint32_t index, term_id constraint,
+                       const struct horn_atom *head)
 {
-    const struct blocks *blocks = clauses->task->blocks;
-    struct horn_atom reached = {block, term_array_data(parameters_of(clauses, block))};
-    if (block)
-        g_array_append_val(premises, reached);
-    FOR_EACH(struct application, call, blocks_at(blocks, block)->applications) {
-        uint32_t exit = blocks->block_of_node[call->exit];
-        if (!exit)
-            continue;
-        uint32_t relation = add_optional_relation(clauses, exit - 1);
-        atom_after(clauses, exit - 1, call->actuals);
-        GArray *arguments = clauses->owned->pdata[clauses->owned->len - 1];
-        term_array_add(arguments, call->guard);
-        struct horn_atom atom = {relation, term_array_data(arguments)};
-        g_array_append_val(premises, atom);
+    struct terms *terms = clauses->task->terms;
+    const struct block *block = blocks_at(clauses->task->blocks, index);
+    struct horn_atom reached = {index, term_array_data(parameters_of(clauses, index))};
+    term_id rest = constraint;
+    for (uint32_t count = 0; rest != TERM_FALSE; count++) {
+        g_autoptr(GArray) premises = g_array_new(FALSE, FALSE, sizeof reached);
+        g_array_append_vals(premises, &reached, index != 0);
+        enum answer answer = block->applications->len && count < MOST_SETS_OF_CALLS
+                                 ? solver_check(clauses->solver, &rest, 1)
+                                 : ANSWER_UNKNOWN;
+        if (answer == ANSWER_UNSATISFIABLE)
+            return;
+        term_id same = answer == ANSWER_UNKNOWN ? rest : add_calls_made(clauses, block, premises);
+        horn_add_clause(clauses->horn, (struct horn_atom *)(void *)premises->data, premises->len,
+                        term_and(terms, constraint, same), head);
+        rest = term_and(terms, rest, term_not(terms, same));
     }
 }
 
@@ -84,22 +99,16 @@ static void add_clauses(struct clauses *clauses, uint32_t index, const GArray *c
 {
     struct terms *terms = clauses->task->terms;
     const struct block *block = blocks_at(clauses->task->blocks, index);
-    g_autoptr(GArray) premises = g_array_new(FALSE, FALSE, sizeof(struct horn_atom));
     g_autoptr(GArray) facts = term_array_new();
-    add_premises(clauses, index, premises);
     pool_assumptions(clauses->task->pool, index, facts);
     term_id known = TERM_TRUE;
     FOR_EACH(term_id, fact, facts)
         known = term_and(terms, known, *fact);
-    const struct horn_atom *atoms = (const struct horn_atom *)(void *)premises->data;
     FOR_EACH(struct block_exit, exit, block->exits) {
         struct horn_atom head = atom_after(clauses, exit->target, exit->assignments);
-        horn_add_clause(clauses->horn, atoms, premises->len, term_and(terms, known, exit->guard),
-                        &head);
+        add_clause(clauses, index, term_and(terms, known, exit->guard), &head);
     }
-    term_id failure = failure_in(terms, block, checks);
-    if (failure != TERM_FALSE)
-        horn_add_clause(clauses->horn, atoms, premises->len, term_and(terms, known, failure), NULL);
+    add_clause(clauses, index, term_and(terms, known, failure_in(terms, block, checks)), NULL);
 }
 
 /* Lemmas speak of sums that never wrap. Where one bounds a sum, the sum may equal that bound in the
@@ -141,7 +150,8 @@ enum answer suggest_predicates(struct task *task, const GArray *checks,
                                struct horn_settings settings, GArray *predicates)
 {
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct clauses clauses = {task, horn_new(task->terms, settings), owned};
+    struct clauses clauses = {task, horn_new(task->terms, settings),
+                              solver_new(task->smt, task->terms, &task->budget), owned};
     guint count = task->blocks->items->len;
     for (uint32_t block = 0; block < count; block++)
         horn_add_relation(clauses.horn, parameters_of(&clauses, block));
@@ -151,5 +161,6 @@ enum answer suggest_predicates(struct task *task, const GArray *checks,
     for (uint32_t block = 1; answer == ANSWER_SATISFIABLE && block < count; block++)
         read_lemmas(&clauses, block, predicates);
     horn_free(clauses.horn);
+    solver_free(clauses.solver);
     return answer;
 }
