@@ -123,7 +123,7 @@ static void collect(const struct terms *terms, term_id term, struct term_map *se
     const struct term *node = &terms->nodes[term];
     for (int index = 0; index < 3 && node->operands[index]; index++)
         collect(terms, node->operands[index], seen, found, variables_only);
-    if (!variables_only || node->op == TERM_VARIABLE)
+    if (variables_only ? node->op == TERM_VARIABLE : !(node->flags & TERM_HAS_BOUND))
         term_array_add(found, term);
 }
 

@@ -29,7 +29,8 @@ static inline uint32_t term_map_get(const struct term_map *map, term_id key)
 term_id term_substitute(struct terms *terms, term_id term, struct term_map *map);
 
 /* Appends to `found`, an array of term_id, the terms at or below `term` that are not yet in
-   `seen`, operands first. */
+   `seen`, operands first. Those that mention a lambda's index mean nothing alone, and are left out.
+ */
 void term_collect(const struct terms *terms, term_id term, struct term_map *seen, GArray *found);
 /* Likewise, but only the variables. */
 void term_collect_variables(const struct terms *terms, term_id term, struct term_map *seen,
