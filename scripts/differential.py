@@ -31,7 +31,7 @@ CSMITH_HEADERS = "-I/usr/include/csmith"
 # A volatile object may hold anything, so a program with one has no single checksum.
 CSMITH = ["csmith", "--no-argc", "--no-volatiles", "--no-volatile-pointers"]
 CSMITH_ENDING = re.compile(r"platform_main_end\((.*), print_hash_value\);")
-SECONDS_TO_RUN = 2
+CPU_SECONDS_TO_RUN = 1
 DIAGNOSTIC = re.compile(r"[^:]+:(\d+):\d+: (?:warning|note: (proved|conditional|unknown)):.*\[vouch-")
 
 ORACLE_START = """\
@@ -71,9 +71,8 @@ class Tools(NamedTuple):
     compiler: str = "gcc"
 
 
-def run(command: Sequence[str | Path], folder: Path, check: bool = True,
-        timeout: float | None = None) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=check, timeout=timeout)
+def run(command: Sequence[str | Path], folder: Path, check: bool = True) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=check)
 
 
 def oracle_source(cases: list[Case]) -> str:
@@ -129,7 +128,8 @@ def judge(value: int | None, body: set[str], equal: set[str], unequal: set[str])
     return Outcome.DEFINED if body | equal == {"proved"} and "violated" in unequal else Outcome.UNDECIDED
 
 
-def compare_batch(make: Callable[[int], Case], tools: Tools, seeds: range, folder: Path) -> Iterator[Result]:
+def compare_batch(make: Callable[[int], Case], tools: Tools, seeds: Sequence[int],
+                  folder: Path) -> Iterator[Result]:
     cases = [make(seed) for seed in seeds]
     values = compiled_values(cases, tools, folder)
     lines = ["#include <assert.h>", "void __VERIFIER_assume(int);"]
@@ -154,10 +154,10 @@ def compare_csmith(tools: Tools, seed: int, folder: Path) -> Result:
     source = run([*CSMITH, "--seed", str(seed)], folder).stdout
     (folder / "oracle.c").write_text(source)
     run([tools.compiler, "-w", CSMITH_HEADERS, "oracle.c", "-o", "oracle"], folder)
-    try:
-        checksum = int(run(["./oracle"], folder, timeout=SECONDS_TO_RUN).stdout.split()[-1], 16)
-    except subprocess.TimeoutExpired:
+    compiled = run(["sh", "-c", f"ulimit -t {CPU_SECONDS_TO_RUN}; exec ./oracle"], folder, check=False)
+    if compiled.returncode:
         return Result(seed, Outcome.ENDLESS)
+    checksum = int(compiled.stdout.split()[-1], 16)
     subject = CSMITH_ENDING.sub(rf"assert((\1) RELATION {checksum}U);", source)
     (folder / "subject.c").write_text("#include <assert.h>\n" + subject)
     right = run([tools.vouch, *CHECK, "--effort", "build", "--", CSMITH_HEADERS, "-DRELATION==="],
@@ -170,7 +170,7 @@ def compare_csmith(tools: Tools, seed: int, folder: Path) -> Result:
     return Result(seed, Outcome.DEFINED if wrong.returncode == 1 else Outcome.UNDECIDED, detail)
 
 
-def compare(kind: str, tools: Tools, seeds: range) -> list[Result]:
+def compare(kind: str, tools: Tools, seeds: Sequence[int]) -> list[Result]:
     with tempfile.TemporaryDirectory(prefix="vouch-differential-") as scratch:
         if kind == "csmith":
             return [compare_csmith(tools, seed, Path(scratch)) for seed in seeds]

@@ -11,6 +11,7 @@ struct attempt {
     struct conjecture **conjectures; /* by block; none for the start */
     /* By block: how many of its exits are known to keep the conjectures as they now are. */
     uint32_t *kept_exits;
+    bool is_linear;
     struct term_map map;
 };
 
@@ -21,13 +22,21 @@ struct attempt *attempt_new(struct task *task, const struct vocabulary *vocabula
     attempt->task = task;
     attempt->vocabulary = vocabulary;
     attempt->sampler = sampler;
+    attempt->is_linear = !(expressiveness & SPEAK_NONLINEARLY);
     attempt->solver = solver_new(task->smt, task->terms, &task->budget);
     attempt->conjectures = g_new0(struct conjecture *, vocabulary->count);
     attempt->kept_exits = g_new0(uint32_t, vocabulary->count);
-    for (uint32_t block = 1; block < vocabulary->count; block++)
-        attempt->conjectures[block] = conjecture_new(
-            language_new(task->blocks, vocabulary, sampler, block, expressiveness),
-            vocabulary->words[block].leaves, sampler_samples(sampler, block), &task->budget);
+    bool is_distinctive = !(expressiveness & (SPEAK_OF_CASES | SPEAK_OF_MODES | SPEAK_OF_VALUES));
+    for (uint32_t block = 1; block < vocabulary->count; block++) {
+        struct language *language =
+            language_new(task->blocks, vocabulary, sampler, block, expressiveness);
+        is_distinctive |= language->keys->len > 1;
+        attempt->conjectures[block] =
+            conjecture_new(language, vocabulary->words[block].leaves,
+                           sampler_samples(sampler, block), &task->budget);
+    }
+    if (!is_distinctive)
+        g_clear_pointer(&attempt, attempt_free);
     return attempt;
 }
 
@@ -70,6 +79,20 @@ static void add_hypotheses(struct attempt *attempt, uint32_t block, GArray *conj
     }
 }
 
+/* Assuming less keeps the result inductive. */
+static term_id linear_part(struct terms *terms, term_id assumption)
+{
+    if (!(term_get(terms, assumption).flags & TERM_HAS_NONLINEAR))
+        return assumption;
+    g_autoptr(GArray) parts = term_array_new();
+    term_conjuncts(terms, assumption, parts);
+    term_id rest = TERM_TRUE;
+    FOR_EACH(term_id, part, parts)
+        if (!(term_get(terms, *part).flags & TERM_HAS_NONLINEAR))
+            rest = term_and(terms, rest, *part);
+    return rest;
+}
+
 static enum answer find_escape(struct attempt *attempt, uint32_t block,
                                const struct block_exit *exit)
 {
@@ -78,6 +101,9 @@ static enum answer find_escape(struct attempt *attempt, uint32_t block,
     g_autoptr(GArray) conjuncts = term_array_new();
     pool_assumptions(task->pool, block, conjuncts);
     term_array_add(conjuncts, exit->guard);
+    if (attempt->is_linear)
+        FOR_EACH(term_id, conjunct, conjuncts)
+            *conjunct = linear_part(task->terms, *conjunct);
     add_hypotheses(attempt, block, conjuncts);
     term_array_add(conjuncts,
                    term_not(task->terms, instantiate(attempt, exit->target, exit->assignments)));

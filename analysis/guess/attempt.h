@@ -14,7 +14,8 @@ enum progress {
     PROGRESS_FAILED
 };
 
-/* `expressiveness` is a set of enum expressiveness. */
+/* `expressiveness` is a set of enum expressiveness. NULL when it asks for cases and there are none.
+ */
 struct attempt *attempt_new(struct task *task, const struct vocabulary *vocabulary,
                             struct sampler *sampler, uint32_t expressiveness);
 void attempt_free(struct attempt *attempt);

@@ -42,9 +42,7 @@ static void locate(struct conjecture *conjecture, const wide_bits *values)
 {
     const struct language *language = conjecture->language;
     struct evaluator *evaluator = &conjecture->evaluator;
-    evaluator_clear(evaluator);
-    for (uint32_t index = 0; index < conjecture->leaves->len; index++)
-        evaluator_bind(evaluator, term_array_at(conjecture->leaves, index), values[index]);
+    evaluator_load(evaluator, conjecture->leaves, values);
     for (uint32_t index = 0; index < language->quantities->len; index++) {
         const struct quantity *quantity = language_quantity(language, index);
         conjecture->point[index] =

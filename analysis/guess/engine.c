@@ -17,13 +17,20 @@ static const struct plan {
     uint32_t runs;      /* added to the samples first */
     bool is_trimmed;    /* otherwise all of it may serve other engines */
     bool is_polynomial; /* fitted to the samples alone, as the solver is poor at weakening these */
+    enum {
+        ALWAYS,
+        IF_IT_MULTIPLIES,
+        UNLESS_IT_MULTIPLIES
+    } applies;
 } plans[] = {
     {.runs = 16},
+    {.runs = 100, .is_polynomial = true, .applies = IF_IT_MULTIPLIES},
     {SPEAK_OF_PAIRS | SPEAK_OF_COMPOUNDS, .runs = 24, .is_trimmed = true},
     {SPEAK_OF_CASES, .runs = 60, .is_trimmed = true},
-    {.runs = 60, .is_polynomial = true},
-    {SPEAK_OF_MODES, .runs = 140, .is_trimmed = true},
-    {SPEAK_OF_CASES | SPEAK_OF_PAIRS | SPEAK_OF_COMPOUNDS, .is_trimmed = true},
+    {.runs = 100, .is_polynomial = true, .applies = UNLESS_IT_MULTIPLIES},
+    {SPEAK_OF_MODES, .runs = 100, .is_trimmed = true},
+    {SPEAK_OF_VALUES, .is_trimmed = true},
+    {SPEAK_OF_CASES | SPEAK_OF_PAIRS | SPEAK_OF_COMPOUNDS | SPEAK_NONLINEARLY, .is_trimmed = true},
 };
 
 enum {
@@ -60,8 +67,12 @@ static void *start(struct task *task)
     guessing->patience = FIRST_PATIENCE;
     guessing->vocabulary = vocabulary_new(task->blocks, &task->budget);
     guessing->sampler = sampler_new(task->blocks, guessing->vocabulary, &task->budget);
-    for (int index = 0; index < STAGE_COUNT; index++)
+    for (int index = 0; index < STAGE_COUNT; index++) {
         guessing->stages[index].candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+        if (plans[index].applies ==
+            (guessing->vocabulary->multiplies ? UNLESS_IT_MULTIPLIES : IF_IT_MULTIPLIES))
+            guessing->stages[index].phase = PHASE_OVER;
+    }
     return guessing;
 }
 
@@ -96,8 +107,10 @@ static void fit_polynomials(struct guessing *guessing, GArray *candidates)
     for (uint32_t block = 1; block < MIN(guessing->vocabulary->count, MOST_FITTED_BLOCKS);
          block++) {
         g_autoptr(GArray) facts = term_array_new();
-        polynomial_equalities(task->model, guessing->vocabulary->words[block].leaves,
-                              sampler_samples(guessing->sampler, block), &task->budget, facts);
+        const struct words *words = &guessing->vocabulary->words[block];
+        const GPtrArray *samples = sampler_samples(guessing->sampler, block);
+        polynomial_statements(task->terms, words, samples, &task->budget, facts);
+        polynomial_equalities(task->model, words->leaves, samples, &task->budget, facts);
         FOR_EACH(term_id, fact, facts) {
             struct candidate candidate = {block, *fact};
             g_array_append_val(candidates, candidate);
@@ -115,7 +128,7 @@ static void begin(struct guessing *guessing, struct stage *stage, const struct p
     }
     stage->attempt =
         attempt_new(guessing->task, guessing->vocabulary, guessing->sampler, plan->expressiveness);
-    stage->phase = PHASE_WEAKEN;
+    stage->phase = stage->attempt ? PHASE_WEAKEN : PHASE_OVER;
 }
 
 static void run_phase(struct guessing *guessing, struct stage *stage, const struct plan *plan)
@@ -130,7 +143,7 @@ static void run_phase(struct guessing *guessing, struct stage *stage, const stru
         break;
     case PHASE_TRIM:
         if (trim_candidates(task, stage->candidates))
-            stage->phase = stage->candidates->len ? PHASE_OFFER : PHASE_OVER;
+            stage->phase = PHASE_OFFER;
         break;
     default:
         if (pool_offer(task->pool, stage->candidates, guess_engine.name))

@@ -48,6 +48,13 @@ void evaluator_bind(struct evaluator *evaluator, term_id term, wide_bits value)
     term_map_set(&evaluator->known, term, evaluator->values->len);
 }
 
+void evaluator_load(struct evaluator *evaluator, const GArray *terms, const wide_bits *values)
+{
+    evaluator_clear(evaluator);
+    for (uint32_t index = 0; index < terms->len; index++)
+        evaluator_bind(evaluator, term_array_at(terms, index), values[index]);
+}
+
 static wide_bits fail(struct evaluator *evaluator)
 {
     evaluator->has_failed = true;

@@ -28,6 +28,8 @@ void evaluator_drop_arrays(struct evaluator *evaluator);
 
 /* Any term can be bound, not only a variable. */
 void evaluator_bind(struct evaluator *evaluator, term_id term, wide_bits value);
+/* Clears, and binds each of an array of term_id. */
+void evaluator_load(struct evaluator *evaluator, const GArray *terms, const wide_bits *values);
 wide_bits evaluator_value(struct evaluator *evaluator, term_id term);
 
 /* Whether the term is bound or has been evaluated. */

@@ -5,7 +5,9 @@ enum {
     MOST_PAIRED = 10,
     MOST_COMPARED = 16,
     MOST_CASES = 10,
-    MOST_MODE_VALUES = 24
+    MOST_MODE_VALUES = 24,
+    MOST_TABLES = 2,
+    LONGEST_TABLE = 64
 };
 
 static uint32_t add_quantity(struct language *language, term_id term, bool is_signed)
@@ -29,10 +31,15 @@ static void add_form(struct language *language, uint32_t first, int sign, uint32
     g_array_append_val(language->forms, form);
 }
 
+static bool is_too_hard(const struct language *language, term_id term)
+{
+    return language->is_linear && term_get(language->terms, term).flags & TERM_HAS_NONLINEAR;
+}
+
 static void add_atoms(struct language *language, const GArray *terms)
 {
     FOR_EACH(term_id, term, terms) {
-        if (term_width(language->terms, *term) != 1)
+        if (term_width(language->terms, *term) != 1 || is_too_hard(language, *term))
             continue;
         uint32_t count = language->quantities->len;
         uint32_t index = add_quantity(language, *term, false);
@@ -51,7 +58,8 @@ static bool is_number(const struct model *model, term_id term)
 static void add_variables(struct language *language, const struct model *model, const GArray *terms)
 {
     FOR_EACH(term_id, term, terms) {
-        if (!is_number(model, *term) || language->variable_count == MOST_VARIABLES)
+        if (!is_number(model, *term) || is_too_hard(language, *term) ||
+            language->variable_count == MOST_VARIABLES)
             continue;
         uint32_t index = add_quantity(language, *term, term_prefers_signed(model->terms, *term));
         add_form(language, index, 0, index);
@@ -67,8 +75,8 @@ static void add_compared(struct language *language, const GArray *atoms)
     FOR_EACH(term_id, atom, atoms) {
         struct term node = term_get(terms, *atom);
         if ((node.op != TERM_LESS && node.op != TERM_EQUAL) || language->forms->len == limit ||
-            term_width(terms, node.operands[0]) > 64 || term_is_constant(terms, node.operands[0]) ||
-            term_is_constant(terms, node.operands[1]))
+            is_too_hard(language, *atom) || term_width(terms, node.operands[0]) > 64 ||
+            term_is_constant(terms, node.operands[0]) || term_is_constant(terms, node.operands[1]))
             continue;
         bool is_signed =
             node.op == TERM_LESS ? node.value : term_prefers_signed(terms, node.operands[0]);
@@ -148,7 +156,8 @@ static void add_cases(struct language *language, const struct model *model,
     const GArray *sources[] = {words->leaves, words->atoms};
     for (size_t source = 0; source < G_N_ELEMENTS(sources); source++)
         FOR_EACH(term_id, term, sources[source])
-            if (term_width(model->terms, *term) == 1 && language->keys->len <= MOST_CASES)
+            if (term_width(model->terms, *term) == 1 && !is_too_hard(language, *term) &&
+                language->keys->len <= MOST_CASES)
                 add_case(language, *term);
     uint32_t limit = language->keys->len + MOST_CASES / 2;
     for (uint32_t leaf = 0; samples->len && leaf < words->leaves->len; leaf++) {
@@ -161,18 +170,52 @@ static void add_cases(struct language *language, const struct model *model,
 }
 
 static void add_modes(struct language *language, const struct model *model,
-                      const struct words *words, const GPtrArray *samples)
+                      const struct words *words, const struct term_map *computed,
+                      const GPtrArray *samples)
 {
     GArray *key = add_key(language);
     for (uint32_t leaf = 0; leaf < words->leaves->len; leaf++) {
         term_id term = term_array_at(words->leaves, leaf);
         bool is_flag = term_width(model->terms, term) == 1;
-        if (is_flag ||
-            (is_number(model, term) && count_values(samples, leaf) <= MOST_MODE_VALUES)) {
+        if (is_flag || (is_number(model, term) && !term_map_get(computed, term) &&
+                        count_values(samples, leaf) <= MOST_MODE_VALUES)) {
             uint32_t index =
                 add_quantity(language, term, !is_flag && term_prefers_signed(model->terms, term));
             g_array_append_val(key, index);
         }
+    }
+    if (!key->len)
+        g_ptr_array_remove(language->keys, key);
+}
+
+static bool is_compared(const struct terms *terms, const GArray *atoms, term_id variable)
+{
+    FOR_EACH(term_id, atom, atoms)
+        if (term_get(terms, *atom).operands[0] == variable ||
+            term_get(terms, *atom).operands[1] == variable)
+            return true;
+    return false;
+}
+
+/* A case for each value up to just past the program's greatest small constant, and one for the
+ * rest. */
+static void add_values(struct language *language, const GArray *atoms)
+{
+    struct terms *terms = language->terms;
+    wide_signed end = 1;
+    FOR_EACH(wide_signed, constant, language->constants)
+        end = *constant > 0 && *constant < LONGEST_TABLE ? *constant + 1 : end;
+    for (uint32_t index = 0; index < language->variable_count && language->keys->len <= MOST_TABLES;
+         index++) {
+        term_id variable = language_quantity(language, index)->term;
+        if (!is_compared(terms, atoms, variable))
+            continue;
+        term_id limit = term_constant(terms, term_width(terms, variable), (wide_bits)end);
+        term_id is_small = term_less(terms, variable, limit, false);
+        if (language_quantity(language, index)->is_signed)
+            limit = term_if(terms, term_less(terms, variable, limit, true), term_not(terms, limit),
+                            limit);
+        add_case(language, term_if(terms, is_small, variable, limit));
     }
 }
 
@@ -184,6 +227,7 @@ struct language *language_new(const struct blocks *blocks, const struct vocabula
     const struct words *words = &vocabulary->words[block];
     struct language *language = g_new0(struct language, 1);
     language->terms = model->terms;
+    language->is_linear = !(expressiveness & SPEAK_NONLINEARLY);
     language->constants = vocabulary->constants;
     language->quantities = g_array_new(FALSE, FALSE, sizeof(struct quantity));
     language->forms = g_array_new(FALSE, FALSE, sizeof(struct form));
@@ -202,8 +246,10 @@ struct language *language_new(const struct blocks *blocks, const struct vocabula
     add_atoms(language, words->goals);
     if (expressiveness & SPEAK_OF_CASES)
         add_cases(language, model, words, sampler_samples(sampler, block));
+    if (expressiveness & SPEAK_OF_VALUES)
+        add_values(language, words->atoms);
     if (expressiveness & SPEAK_OF_MODES)
-        add_modes(language, model, words, sampler_samples(sampler, block));
+        add_modes(language, model, words, &vocabulary->computed, sampler_samples(sampler, block));
     return language;
 }
 

@@ -7,9 +7,11 @@
 /* Equalities, congruences, bounds and the program's comparisons are always there. */
 enum expressiveness {
     SPEAK_OF_PAIRS = 1 << 0,     /* bounds on sums and differences of variables */
-    SPEAK_OF_COMPOUNDS = 1 << 1, /* non-linear expressions of the program count as variables */
+    SPEAK_OF_COMPOUNDS = 1 << 1, /* the program's quotients and masks count as variables */
     SPEAK_OF_CASES = 1 << 2,     /* all that for each outcome of a comparison, one at a time */
     SPEAK_OF_MODES = 1 << 3,     /* all that for each joint value of the variables that have few */
+    SPEAK_OF_VALUES = 1 << 4,    /* all that for each small value of a variable, one at a time */
+    SPEAK_NONLINEARLY = 1 << 5,  /* also of what the solver finds hard, such as products */
 };
 
 /* A term read as a whole number; it is at most 64 bits wide. */
@@ -28,6 +30,7 @@ struct form {
 struct language {
     struct terms *terms;
     const GArray *constants;
+    bool is_linear;
     GArray *quantities;
     uint32_t variable_count; /* the first quantities, which equalities and congruences relate */
     GArray *forms;           /* the first are those variables alone */

@@ -3,6 +3,7 @@
    free ones come from the Buchberger-Moeller algorithm, so none is a multiple of another. */
 #include "analysis/guess/polynomial.h"
 
+#include "analysis/guess/evaluator.h"
 #include "analysis/guess/field.h"
 
 enum {
@@ -10,6 +11,7 @@ enum {
     MOST_POINTS = 240,
     MOST_MONOMIALS = 130,
     HIGHEST_DEGREE = 6,
+    MOST_SUMMANDS = 7,      /* a longer fit is likely an accident */
     SPARE_POINTS = 4,       /* beyond the number of monomials, so that a fit is no accident */
     LARGEST_VALUE = 1 << 28 /* larger ones may have wrapped */
 };
@@ -135,9 +137,14 @@ static bool relate(struct fitter *fitter, const struct monomial *monomial, const
     const struct monomial *standard = (const struct monomial *)(void *)fitter->standard->data;
     uint32_t count = fitter->standard->len;
     uint32_t width = monomial_width(fitter, monomial);
-    for (uint32_t index = 0; index < count; index++)
+    uint32_t summands = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        summands += coefficients[index] != 0;
         if (coefficients[index])
             width = MAX(width, monomial_width(fitter, &standard[index]));
+    }
+    if (summands > MOST_SUMMANDS)
+        return false;
     term_id sum = term_constant(terms, width, 0);
     for (uint32_t index = count; index-- > 0;) {
         if (!coefficients[index])
@@ -234,6 +241,48 @@ static void fit(struct fitter *fitter)
             continue;
         fitter->free[fitter->free_count++] = index;
         build_basis(fitter);
+    }
+}
+
+static bool always_holds(const struct terms *terms, term_id fact, const GArray *leaves,
+                         const GPtrArray *samples, struct budget *budget)
+{
+    struct evaluator evaluator;
+    evaluator_init(&evaluator, terms);
+    bool holds = samples->len > 0;
+    for (uint32_t index = 0; holds && index < samples->len; index++) {
+        evaluator_load(&evaluator, leaves,
+                       ((const struct sample *)g_ptr_array_index(samples, index))->values);
+        holds = evaluator_value(&evaluator, fact);
+    }
+    budget_spend(budget, evaluator.steps / 8);
+    evaluator_release(&evaluator);
+    return holds;
+}
+
+/* That a variable which the program halves is a power of two, or 0. */
+static term_id stays_even(struct terms *terms, term_id compound)
+{
+    struct term node = term_get(terms, compound);
+    term_id value = node.operands[0];
+    if ((node.op != TERM_EXTRACT || !node.value) && node.op != TERM_DIVIDE)
+        return NO_TERM;
+    return term_equal_constant(
+        terms, term_and(terms, value, term_add_constant(terms, value, ~(wide_bits)0)), 0);
+}
+
+void polynomial_statements(struct terms *terms, const struct words *words, const GPtrArray *samples,
+                           struct budget *budget, GArray *facts)
+{
+    FOR_EACH(term_id, atom, words->atoms)
+        if (term_get(terms, *atom).op == TERM_EQUAL &&
+            term_get(terms, *atom).flags & TERM_HAS_NONLINEAR &&
+            always_holds(terms, *atom, words->leaves, samples, budget))
+            term_array_add(facts, *atom);
+    FOR_EACH(term_id, compound, words->compounds) {
+        term_id fact = stays_even(terms, *compound);
+        if (fact && always_holds(terms, fact, words->leaves, samples, budget))
+            term_array_add(facts, fact);
     }
 }
 

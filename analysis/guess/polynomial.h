@@ -8,4 +8,8 @@
 void polynomial_equalities(const struct model *model, const GArray *leaves,
                            const GPtrArray *samples, struct budget *budget, GArray *facts);
 
+/* Likewise those that the program states, and that what it halves is a power of two. */
+void polynomial_statements(struct terms *terms, const struct words *words, const GPtrArray *samples,
+                           struct budget *budget, GArray *facts);
+
 #endif

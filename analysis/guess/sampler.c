@@ -1,5 +1,7 @@
 #include "analysis/guess/sampler.h"
 
+#include <string.h>
+
 #include "analysis/guess/evaluator.h"
 
 enum {
@@ -7,10 +9,19 @@ enum {
     RUN_SPREAD = 127,
     TRIES = 6,
     TRIES_AT_START = 24,
-    MOST_SAMPLES = 1200,
+    MOST_SAMPLES = 1500,
+    DENSE_VISITS = 10, /* after so many to a block, a run is sampled there now and then */
+    SPARSENESS = 7,
     LONGEST_FOLLOWING = 48,
     PATIENCE = 4,
+    RETURNS = 8, /* to a block that calls */
     STEPS_PER_WORK = 8
+};
+
+/* A state in which a call was due. Once the callee has been seen to return, it can be skipped. */
+struct bookmark {
+    GArray *state;
+    uint32_t block, returns;
 };
 
 struct sampler {
@@ -21,11 +32,13 @@ struct sampler {
     GPtrArray **samples; /* by block */
     GHashTable
         *seen; /* by a state's hash: twice the latest run that had it, plus 1 if another did */
+    uint32_t *visits; /* by block, in this run */
     uint64_t random;
     uint32_t run;
     uint32_t block; /* where the run stands */
     GArray *state;  /* of wide_bits: the variables live there */
     GArray *next, *leaves;
+    GArray *bookmarks;
     GArray *inputs; /* of struct input: those drawn for this try */
 };
 
@@ -54,6 +67,9 @@ static wide_bits draw(struct sampler *sampler, term_id variable)
     static const uint32_t zero_in[] = {2, 5, 12, 30};
     const struct terms *terms = sampler->evaluator.terms;
     uint64_t style = mix((uint64_t)sampler->run << 32 | variable);
+    if (term_width(terms, variable) == 1 &&
+        blocks_at(sampler->blocks, sampler->block)->applications->len)
+        return random_below(sampler, 2);
     if (random_below(sampler, zero_in[style % G_N_ELEMENTS(zero_in)]) == 0)
         return 0;
     if (term_width(terms, variable) == 1)
@@ -77,6 +93,11 @@ static wide_bits draw_input(void *data, term_id variable)
     return input.value;
 }
 
+static void clear_bookmark(void *bookmark)
+{
+    g_array_unref(((struct bookmark *)bookmark)->state);
+}
+
 struct sampler *sampler_new(const struct blocks *blocks, const struct vocabulary *vocabulary,
                             struct budget *budget)
 {
@@ -90,11 +111,14 @@ struct sampler *sampler_new(const struct blocks *blocks, const struct vocabulary
     sampler->samples = g_new(GPtrArray *, blocks->items->len);
     for (uint32_t block = 0; block < blocks->items->len; block++)
         sampler->samples[block] = g_ptr_array_new_with_free_func(g_free);
+    sampler->visits = g_new0(uint32_t, blocks->items->len);
     sampler->seen = g_hash_table_new(NULL, NULL);
     sampler->state = g_array_new(FALSE, FALSE, sizeof(wide_bits));
     sampler->next = g_array_new(FALSE, FALSE, sizeof(wide_bits));
     sampler->leaves = g_array_new(FALSE, FALSE, sizeof(wide_bits));
     sampler->inputs = g_array_new(FALSE, FALSE, sizeof(struct input));
+    sampler->bookmarks = g_array_new(FALSE, FALSE, sizeof(struct bookmark));
+    g_array_set_clear_func(sampler->bookmarks, clear_bookmark);
     return sampler;
 }
 
@@ -105,12 +129,14 @@ void sampler_free(struct sampler *sampler)
     for (uint32_t block = 0; block < sampler->blocks->items->len; block++)
         g_ptr_array_unref(sampler->samples[block]);
     g_free(sampler->samples);
+    g_free(sampler->visits);
     evaluator_release(&sampler->evaluator);
     g_hash_table_unref(sampler->seen);
     g_array_unref(sampler->state);
     g_array_unref(sampler->next);
     g_array_unref(sampler->leaves);
     g_array_unref(sampler->inputs);
+    g_array_unref(sampler->bookmarks);
     g_free(sampler);
 }
 
@@ -249,7 +275,12 @@ static bool record(struct sampler *sampler)
         return false;
     g_hash_table_insert(sampler->seen, key, GSIZE_TO_POINTER(sampler->run << 1 | (earlier != 0)));
     GPtrArray *samples = sampler->samples[sampler->block];
-    if (!(earlier & 1) && samples->len < MOST_SAMPLES) {
+    uint32_t visits = sampler->visits[sampler->block]++;
+    bool is_return =
+        model_node(sampler->blocks->model, blocks_at(sampler->blocks, sampler->block)->node)
+            ->is_shared_exit;
+    if (!(earlier & 1) && (is_return || visits < DENSE_VISITS || visits % SPARSENESS == 0) &&
+        samples->len < MOST_SAMPLES) {
         struct sample *sample = g_malloc(sizeof *sample + sampler->leaves->len * sizeof(wide_bits));
         sample->run = sampler->run;
         for (uint32_t index = 0; index < sampler->leaves->len; index++)
@@ -273,20 +304,52 @@ static void pay(struct sampler *sampler)
     sampler->evaluator.steps = 0;
 }
 
+static void leave_bookmark(struct sampler *sampler)
+{
+    struct bookmark bookmark = {g_array_copy(sampler->state), sampler->block, RETURNS};
+    g_array_append_val(sampler->bookmarks, bookmark);
+}
+
+static bool return_to_bookmark(struct sampler *sampler)
+{
+    GArray *bookmarks = sampler->bookmarks;
+    if (!bookmarks->len)
+        return false;
+    struct bookmark *last = &g_array_index(bookmarks, struct bookmark, bookmarks->len - 1);
+    sampler->block = last->block;
+    g_array_set_size(sampler->state, 0);
+    g_array_append_vals(sampler->state, last->state->data, last->state->len);
+    if (!--last->returns)
+        g_array_set_size(bookmarks, bookmarks->len - 1);
+    return true;
+}
+
+static void explore_once(struct sampler *sampler, uint64_t end)
+{
+    begin(sampler, 0);
+    memset(sampler->visits, 0, sampler->blocks->items->len * sizeof *sampler->visits);
+    g_array_set_size(sampler->bookmarks, 0);
+    uint32_t length = SHORTEST_RUN + sampler->run * 37 % RUN_SPREAD;
+    for (uint32_t repeats = 0; length && sampler->budget->spent < end; pay(sampler)) {
+        bool moved = step(sampler);
+        repeats = moved && record(sampler) ? 0 : repeats + 1;
+        length -= !repeats;
+        bool calls = blocks_at(sampler->blocks, sampler->block)->applications->len;
+        if (!repeats && calls)
+            leave_bookmark(sampler);
+        if (!moved || (repeats && calls) || repeats > 4 * PATIENCE) {
+            if (!return_to_bookmark(sampler))
+                length = 0;
+            repeats = 0;
+        }
+    }
+}
+
 void sampler_explore(struct sampler *sampler, uint32_t runs, uint64_t work)
 {
     uint64_t end = sampler->budget->spent + work;
-    for (; runs && sampler->budget->spent < end; runs--) {
-        begin(sampler, 0);
-        uint32_t length = SHORTEST_RUN + sampler->run * 37 % RUN_SPREAD;
-        for (uint32_t repeats = 0; length && repeats < 4 * PATIENCE && step(sampler); length--) {
-            repeats = record(sampler) ? 0 : repeats + 1;
-            pay(sampler);
-            if (sampler->budget->spent >= end)
-                break;
-        }
-        pay(sampler);
-    }
+    for (; runs && sampler->budget->spent < end; runs--)
+        explore_once(sampler, end);
 }
 
 void sampler_follow(struct sampler *sampler, uint32_t block, const wide_bits *values,

@@ -5,6 +5,7 @@ enum {
     MOST_COMPOUNDS = 6,
     MOST_ELEMENTS = 8,
     MOST_GOALS = 16,
+    MOST_CALLS = 8,
     LARGEST_WORD = 24,  /* nodes, as a tree */
     LARGEST_GOAL = 200, /* likewise */
     MOST_SHARED = 512,
@@ -147,8 +148,35 @@ static void gather_below(struct gatherer *gatherer, uint32_t block, term_id root
     term_collect(gatherer->terms, root, &gatherer->seen, found);
     budget_spend(gatherer->budget, found->len / 2);
     FOR_EACH(term_id, term, found) {
-        note_constants(gatherer, &gatherer->terms->nodes[*term]);
+        struct term node = term_get(gatherer->terms, *term);
+        gatherer->vocabulary->multiplies |=
+            node.op == TERM_MULTIPLY && is_compound(gatherer->terms, &node);
+        note_constants(gatherer, &node);
         consider(gatherer, block, *term);
+    }
+}
+
+static bool is_computed(const struct terms *terms, term_id value, struct term_map *seen)
+{
+    for (; !term_map_get(seen, value); value = term_get(terms, value).operands[2]) {
+        struct term node = term_get(terms, value);
+        term_map_set(seen, value, 1);
+        if (node.op != TERM_IF)
+            return node.op != TERM_CONSTANT && node.op != TERM_VARIABLE;
+        if (is_computed(terms, node.operands[1], seen))
+            return true;
+    }
+    return false;
+}
+
+static void note_computed(struct gatherer *gatherer, const struct block *block)
+{
+    FOR_EACH(struct block_exit, exit, block->exits) {
+        FOR_EACH(struct assignment, assignment, exit->assignments) {
+            term_map_clear(&gatherer->seen);
+            if (is_computed(gatherer->terms, assignment->value, &gatherer->seen))
+                term_map_set(&gatherer->vocabulary->computed, assignment->variable, 1);
+        }
     }
 }
 
@@ -171,6 +199,7 @@ static void gather_own(struct gatherer *gatherer, uint32_t index)
     FOR_EACH(struct block_exit, exit, block->exits)
         FOR_EACH(struct assignment, assignment, exit->assignments)
             gather_below(gatherer, index, assignment->value);
+    note_computed(gatherer, block);
 }
 
 /* The weakest preconditions of the comparisons at later cut points. */
@@ -191,6 +220,45 @@ static void gather_backward(struct gatherer *gatherer, uint32_t index)
         budget_spend(gatherer->budget, words[exit->target].atoms->len);
     }
     term_map_release(&map);
+}
+
+/* Restates the comparisons below `roots` at the target, where variables hold their operands. */
+static void gather_renamed(struct gatherer *gatherer, const GArray *roots, uint32_t target,
+                           const GArray *assignments)
+{
+    struct term_map map = {0};
+    g_autoptr(GArray) found = term_array_new();
+    FOR_EACH(struct assignment, assignment, assignments)
+        if (!term_is_constant(gatherer->terms, assignment->value))
+            term_map_set(&map, assignment->value, assignment->variable);
+    term_map_clear(&gatherer->seen);
+    FOR_EACH(term_id, root, roots)
+        term_collect(gatherer->terms, *root, &gatherer->seen, found);
+    focus(gatherer, target);
+    FOR_EACH(term_id, term, found)
+        if (is_comparison(&gatherer->terms->nodes[*term]))
+            consider(gatherer, target, term_substitute(gatherer->terms, *term, &map));
+    budget_spend(gatherer->budget, found->len);
+    term_map_release(&map);
+}
+
+/* A summary speaks of what its function tests, and of what callers' checks do. */
+static void gather_for_summaries(struct gatherer *gatherer, uint32_t index)
+{
+    const struct blocks *blocks = gatherer->blocks;
+    const struct block *block = blocks_at(blocks, index);
+    g_autoptr(GArray) failures = term_array_new();
+    g_autoptr(GArray) atoms = g_array_copy(gatherer->vocabulary->words[index].atoms);
+    FOR_EACH(struct block_exit, exit, block->exits)
+        if (model_node(blocks->model, blocks_at(blocks, exit->target)->node)->is_shared_exit)
+            gather_renamed(gatherer, atoms, exit->target, exit->assignments);
+    FOR_EACH(struct obligation, obligation, block->obligations)
+        term_array_add(failures, obligation->failure);
+    FOR_EACH(struct application, call, block->applications)
+        if (blocks->block_of_node[call->exit] &&
+            call - (struct application *)(void *)block->applications->data < MOST_CALLS)
+            gather_renamed(gatherer, failures, blocks->block_of_node[call->exit] - 1,
+                           call->actuals);
 }
 
 static void gather_shared(struct gatherer *gatherer, uint32_t block)
@@ -236,6 +304,8 @@ struct vocabulary *vocabulary_new(const struct blocks *blocks, struct budget *bu
             (struct words){term_array_new(), term_array_new(), term_array_new(), term_array_new()};
         gather_own(&gatherer, block);
     }
+    for (uint32_t block = 0; block < vocabulary->count; block++)
+        gather_for_summaries(&gatherer, block);
     for (uint32_t block = 1; block < vocabulary->count; block++)
         gather_shared(&gatherer, block);
     for (int round = 0; round < BACKWARD_ROUNDS; round++)
@@ -261,6 +331,7 @@ void vocabulary_free(struct vocabulary *vocabulary)
         g_array_unref(words->goals);
     }
     g_free(vocabulary->words);
+    term_map_release(&vocabulary->computed);
     g_array_unref(vocabulary->constants);
     g_free(vocabulary);
 }

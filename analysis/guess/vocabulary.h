@@ -17,6 +17,8 @@ struct words {
 struct vocabulary {
     struct words *words; /* by block */
     uint32_t count;
+    bool multiplies;          /* some block has a product of variables */
+    struct term_map computed; /* the variables that are ever given the result of arithmetic */
     GArray *constants; /* of wide_signed, ascending: what is compared with, and its neighbours */
 };
 

@@ -54,6 +54,20 @@ static term_id product_facts(struct terms *terms, term_id term, const struct ter
     return term_and(terms, facts, term_implies(terms, small_factors(terms, node, false), positive));
 }
 
+static term_id mask_facts(struct terms *terms, term_id term, const struct term *node)
+{
+    term_id left = node->operands[0];
+    term_id right = node->operands[1];
+    term_id facts = term_and(terms, term_less_equal(terms, term, left, false),
+                             term_less_equal(terms, term, right, false));
+    if (term_add_constant(terms, right, 1) != left)
+        return facts;
+    /* x & (x - 1) clears the lowest set bit. */
+    return term_and(
+        terms, facts,
+        term_implies(terms, term_extract(terms, left, 0, 1), term_equal(terms, term, right)));
+}
+
 term_id opaque_facts(struct terms *terms, term_id term)
 {
     struct term node = term_get(terms, term);
@@ -61,8 +75,7 @@ term_id opaque_facts(struct terms *terms, term_id term)
     term_id right = node.operands[1];
     switch (node.op) {
     case TERM_AND:
-        return term_and(terms, term_less_equal(terms, term, left, false),
-                        term_less_equal(terms, term, right, false));
+        return mask_facts(terms, term, &node);
     case TERM_OR:
         return term_and(terms, term_less_equal(terms, left, term, false),
                         term_less_equal(terms, right, term, false));

@@ -1,6 +1,7 @@
 /* Lets the lanes take turns on a query, with limits that grow until one of them answers. */
 #include "analysis/smt/solver.h"
 
+#include "analysis/smt/algebra.h"
 #include "analysis/smt/valuation.h"
 
 enum {
@@ -18,7 +19,7 @@ struct solver {
     enum lane_kind favourite;
     uint64_t first_limit;
     struct valuation *valuation;
-    GArray *conjuncts; /* the query's, and then lemmas about arrays */
+    GArray *conjuncts; /* the query's, and then lemmas about arrays and products */
 };
 
 struct solver *solver_new(struct smt *smt, struct terms *terms, struct budget *budget)
@@ -58,14 +59,21 @@ static bool model_holds(struct solver *solver, const struct query *query)
            all_hold(solver, query->assumptions, query->assumption_count);
 }
 
-static void add_lemmas(struct solver *solver, const GArray *lemmas, struct query *query)
+/* False when they add nothing. */
+static bool add_lemmas(struct solver *solver, const GArray *lemmas, struct query *query)
 {
     term_id all = TERM_TRUE;
     FOR_EACH(term_id, lemma, lemmas)
         all = term_and(solver->terms, all, *lemma);
+    FOR_EACH(term_id, conjunct, solver->conjuncts)
+        if (*conjunct == all)
+            return false;
+    if (all == TERM_TRUE)
+        return false;
     term_array_add(solver->conjuncts, all);
     query->conjuncts = (const term_id *)(void *)solver->conjuncts->data;
     query->count = solver->conjuncts->len;
+    return true;
 }
 
 /* Clears `*useful` when more work in this lane cannot settle the query. */
@@ -88,11 +96,14 @@ static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct q
         budget_spend(budget, lane_terms(lane)->len);
         if (model_holds(solver, query))
             return ANSWER_SATISFIABLE;
-        if (!lemmas->len || kind == LANE_INTEGERS) {
+        if (kind == LANE_INTEGERS) {
+            g_array_set_size(lemmas, 0);
+            algebra_lemmas(solver->terms, lane, budget, lemmas);
+        }
+        if (!add_lemmas(solver, lemmas, query)) {
             *useful = false;
             break;
         }
-        add_lemmas(solver, lemmas, query);
     }
     return ANSWER_UNKNOWN;
 }

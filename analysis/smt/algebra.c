@@ -1,0 +1,430 @@
+#include "analysis/smt/algebra.h"
+
+#include "analysis/smt/ring.h"
+
+enum {
+    MOST_EQUATIONS = 48, /* true ones, and likewise false ones */
+    MOST_LEMMAS = 6,
+    MOST_EXPANSIONS = 600, /* nodes visited for one equality */
+    LARGEST_SPLIT_DIVISOR = 4,
+    STEPS_PER_WORK = 32
+};
+
+/* Where `premise` and `equality` hold, `zero` is 0. */
+struct equation {
+    term_id equality, premise;
+    GArray *zero;
+    bool is_left_out;
+};
+
+/* A combination of equations that serves to rewrite others. */
+struct rule {
+    GArray *zero;
+    term_id solved;
+    uint64_t sources; /* one bit for each equation */
+};
+
+struct algebra {
+    struct terms *terms;
+    struct term_map index;
+    GArray *values; /* of wide_bits: the model, with its own values for opaque terms */
+    /* Equalities, by their truth in the model. The true ones that may be accidents come last. */
+    GArray *holding, *failing;
+    struct ring ring;
+    term_id premise;
+    uint32_t expansions;
+};
+
+static wide_bits value_of(const struct algebra *algebra, term_id term)
+{
+    uint32_t position = term_map_get(&algebra->index, term);
+    if (term_is_constant(algebra->terms, term) || !position)
+        return term_value(algebra->terms, term);
+    return g_array_index(algebra->values, wide_bits, position - 1);
+}
+
+static wide_bits fold(const struct algebra *algebra, const struct term *node)
+{
+    wide_bits operands[3] = {0};
+    for (int index = 0; index < 3 && node->operands[index]; index++)
+        operands[index] = value_of(algebra, node->operands[index]);
+    return term_fold(algebra->terms, node, operands);
+}
+
+/* False when the model has no product wrong, so that algebra has nothing against it. */
+static bool read_model(struct algebra *algebra, struct lane *lane)
+{
+    bool is_wrong = false;
+    FOR_EACH(term_id, term, lane_terms(lane)) {
+        struct term node = term_get(algebra->terms, *term);
+        if (node.index_width || node.op == TERM_CONSTANT)
+            continue;
+        bool is_opaque = integer_encoding.is_opaque(algebra->terms, *term);
+        bool is_leaf = is_opaque || node.op == TERM_VARIABLE || node.op == TERM_SELECT;
+        wide_bits value = is_leaf ? lane_value(lane, *term) : fold(algebra, &node);
+        is_wrong |= is_opaque && node.op == TERM_MULTIPLY && value != fold(algebra, &node);
+        g_array_append_val(algebra->values, value);
+        term_map_set(&algebra->index, *term, algebra->values->len);
+    }
+    return is_wrong;
+}
+
+static void add_equality(struct algebra *algebra, GArray *equalities, term_id equality)
+{
+    if (equalities->len < MOST_EQUATIONS && term_get(algebra->terms, equality).op == TERM_EQUAL)
+        term_array_add(equalities, equality);
+}
+
+/* A loop's counter meets its limit, though no equality says so. */
+static void add_tight_order(struct algebra *algebra, const struct term *node)
+{
+    struct terms *terms = algebra->terms;
+    wide_bits gap = (value_of(algebra, node->operands[1]) - value_of(algebra, node->operands[0])) &
+                    wide_mask(term_width(terms, node->operands[0]));
+    if (gap <= 1)
+        add_equality(
+            algebra, algebra->holding,
+            term_equal(terms, term_add_constant(terms, node->operands[0], gap), node->operands[1]));
+}
+
+/* Relates a quotient to its dividend; for a small divisor, by the remainder that the model has. */
+static void add_quotient(struct algebra *algebra, term_id quotient, term_id dividend,
+                         term_id divisor, bool is_signed)
+{
+    struct terms *terms = algebra->terms;
+    uint32_t width = term_width(terms, quotient);
+    term_id rest = term_remainder(terms, dividend, divisor, is_signed);
+    if (term_is_constant(terms, divisor) && term_value(terms, divisor) <= LARGEST_SPLIT_DIVISOR)
+        rest = term_constant(terms, width,
+                             value_of(algebra, dividend) -
+                                 value_of(algebra, quotient) * term_value(terms, divisor));
+    add_equality(algebra, algebra->holding,
+                 term_equal(terms, dividend,
+                            term_add(terms, term_multiply(terms, quotient, divisor), rest)));
+}
+
+static void add_unstated(struct algebra *algebra, term_id term)
+{
+    struct terms *terms = algebra->terms;
+    struct term node = term_get(terms, term);
+    struct term inner = term_get(terms, node.operands[0]);
+    if (node.op == TERM_LESS)
+        add_tight_order(algebra, &node);
+    else if (node.op == TERM_DIVIDE)
+        add_quotient(algebra, term, node.operands[0], node.operands[1], node.value);
+    else if (node.op == TERM_EXTEND && inner.op == TERM_EXTRACT &&
+             inner.value + inner.width == node.width &&
+             term_width(terms, inner.operands[0]) == node.width)
+        add_quotient(algebra, term, inner.operands[0],
+                     term_constant(terms, node.width, (wide_bits)1 << inner.value), false);
+}
+
+static void gather_equalities(struct algebra *algebra, const GArray *declared)
+{
+    for (int is_nonlinear = 1; is_nonlinear >= 0; is_nonlinear--) {
+        for (guint index = declared->len; index-- > 0;) {
+            term_id term = term_array_at(declared, index);
+            struct term node = term_get(algebra->terms, term);
+            if (node.op == TERM_EQUAL && (bool)(node.flags & TERM_HAS_NONLINEAR) == is_nonlinear)
+                add_equality(algebra, value_of(algebra, term) ? algebra->holding : algebra->failing,
+                             term);
+        }
+    }
+    for (guint index = declared->len; index-- > 0;)
+        add_unstated(algebra, term_array_at(declared, index));
+}
+
+static void require(struct algebra *algebra, term_id condition)
+{
+    algebra->premise = term_and(algebra->terms, algebra->premise, condition);
+}
+
+/* Widening goes through arithmetic only where that does not wrap. */
+static bool is_transparent(struct algebra *algebra, struct term node, bool is_signed)
+{
+    if (node.op < TERM_ADD || node.op > TERM_MULTIPLY)
+        return false;
+    if (node.width >= algebra->ring.width)
+        return true;
+    node.op += TERM_ADD_FITS - TERM_ADD;
+    node.width = 1;
+    node.value = is_signed;
+    if (!fold(algebra, &node))
+        return false;
+    require(algebra,
+            term_fits(algebra->terms, node.op, node.operands[0], node.operands[1], is_signed));
+    return true;
+}
+
+/* The term, resized to the ring's width, on the model's side of each choice. */
+static GArray *expand(struct algebra *algebra, term_id term, bool is_signed)
+{
+    struct ring *ring = &algebra->ring;
+    struct term node = term_get(algebra->terms, term);
+    ring->has_overflowed |= ++algebra->expansions > MOST_EXPANSIONS;
+    if (ring->has_overflowed)
+        return ring_zero();
+    bool is_wide = node.width >= ring->width;
+    if (node.op == TERM_IF && term_map_get(&algebra->index, term)) {
+        bool is_taken = value_of(algebra, node.operands[0]);
+        require(algebra, is_taken ? node.operands[0] : term_not(algebra->terms, node.operands[0]));
+        return expand(algebra, node.operands[is_taken ? 1 : 2], is_signed);
+    }
+    if (node.op == TERM_EXTEND && (is_wide || is_signed || !node.value))
+        return expand(algebra, node.operands[0], node.value);
+    if (node.op == TERM_EXTRACT && !node.value && is_wide)
+        return expand(algebra, node.operands[0], is_signed);
+    GArray *sum = ring_zero();
+    if (!is_transparent(algebra, node, is_signed)) {
+        term_id atom = term_resize(algebra->terms, term, ring->width, is_signed);
+        bool is_constant = term_is_constant(algebra->terms, atom);
+        ring_add_term(ring, sum, is_constant ? term_value(algebra->terms, atom) : 1,
+                      is_constant ? NO_TERM : atom);
+        return sum;
+    }
+    g_autoptr(GArray) left = expand(algebra, node.operands[0], is_signed);
+    g_autoptr(GArray) right = expand(algebra, node.operands[1], is_signed);
+    if (node.op == TERM_MULTIPLY) {
+        ring_add_product(ring, sum, left, right);
+    } else {
+        ring_add_scaled(ring, sum, 1, left);
+        ring_add_scaled(ring, sum, node.op == TERM_ADD ? 1 : ~(wide_bits)0, right);
+    }
+    return sum;
+}
+
+static struct equation equation_of(struct algebra *algebra, term_id equality)
+{
+    struct term node = term_get(algebra->terms, equality);
+    bool is_signed = term_prefers_signed(algebra->terms, node.operands[0]);
+    algebra->premise = TERM_TRUE;
+    algebra->expansions = 0;
+    algebra->ring.has_overflowed = false;
+    GArray *zero = expand(algebra, node.operands[0], is_signed);
+    g_autoptr(GArray) right = expand(algebra, node.operands[1], is_signed);
+    ring_add_scaled(&algebra->ring, zero, ~(wide_bits)0, right);
+    algebra->ring.steps += 8 * (uint64_t)algebra->expansions;
+    return (struct equation){equality, algebra->premise, zero, algebra->ring.has_overflowed};
+}
+
+static void clear_equation(void *equation)
+{
+    g_array_unref(((struct equation *)equation)->zero);
+}
+
+static void clear_rule(void *rule)
+{
+    g_array_unref(((struct rule *)rule)->zero);
+}
+
+/* Solved rules go first and once, as none mentions what an earlier one solved. */
+static struct rule rewrite(struct ring *ring, const GArray *zero, const GArray *rules)
+{
+    struct rule result = {.zero = g_array_copy((GArray *)zero)};
+    ring->has_overflowed = false;
+    FOR_EACH(struct rule, rule, rules)
+        if (rule->solved && ring_reduce(ring, result.zero, rule->zero, rule->solved))
+            result.sources |= rule->sources;
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH(struct rule, rule, rules) {
+            if (!rule->solved && ring_reduce(ring, result.zero, rule->zero, NO_TERM)) {
+                result.sources |= rule->sources;
+                changed = true;
+            }
+        }
+    }
+    return result;
+}
+
+/* The equations that can be solved make the first rules, so that the others are free of those. */
+static GArray *make_rules(struct ring *ring, const GArray *equations, uint64_t chosen)
+{
+    GArray *rules = g_array_new(FALSE, FALSE, sizeof(struct rule));
+    g_array_set_clear_func(rules, clear_rule);
+    for (int pass = 0; pass < 3; pass++) {
+        for (guint index = 0; index < equations->len; index++) {
+            const struct equation *equation = &g_array_index(equations, struct equation, index);
+            if (!(chosen >> index & 1) || equation->is_left_out)
+                continue;
+            struct rule rule = rewrite(ring, equation->zero, rules);
+            rule.sources |= UINT64_C(1) << index;
+            rule.solved = pass < 2 ? ring_solvable(rule.zero) : NO_TERM;
+            if (ring->has_overflowed || !rule.zero->len || (pass < 2 && !rule.solved)) {
+                clear_rule(&rule);
+                continue;
+            }
+            g_array_append_val(rules, rule);
+            chosen &= ~(UINT64_C(1) << index);
+        }
+    }
+    return rules;
+}
+
+/* Whether the goal reduces to 0, and by which equations. */
+static bool follows(struct ring *ring, const struct equation *goal, const GArray *rules,
+                    uint64_t *sources)
+{
+    struct rule rest = rewrite(ring, goal->zero, rules);
+    bool is_zero = !rest.zero->len && !ring->has_overflowed;
+    if (is_zero)
+        *sources = rest.sources;
+    clear_rule(&rest);
+    return is_zero;
+}
+
+/* The fewer its premises, the more models a lemma rules out. */
+static term_id make_lemma(struct algebra *algebra, const struct equation *goal,
+                          const GArray *equations, uint64_t sources)
+{
+    struct terms *terms = algebra->terms;
+    for (guint index = equations->len; index-- > 0;) {
+        if (!(sources >> index & 1))
+            continue;
+        g_autoptr(GArray) rules =
+            make_rules(&algebra->ring, equations, sources & ~(UINT64_C(1) << index));
+        follows(&algebra->ring, goal, rules, &sources);
+    }
+    term_id premise = goal->premise;
+    for (guint index = 0; index < equations->len; index++) {
+        const struct equation *equation = &g_array_index(equations, struct equation, index);
+        if (sources >> index & 1)
+            premise =
+                term_and(terms, premise, term_and(terms, equation->premise, equation->equality));
+    }
+    return term_implies(terms, premise, goal->equality);
+}
+
+static uint32_t width_compared(const struct terms *terms, term_id equality)
+{
+    return term_width(terms, term_get(terms, equality).operands[0]);
+}
+
+static void reason_at_width(struct algebra *algebra, uint32_t width, GArray *lemmas)
+{
+    algebra->ring.width = width;
+    g_autoptr(GArray) equations = g_array_new(FALSE, FALSE, sizeof(struct equation));
+    g_array_set_clear_func(equations, clear_equation);
+    FOR_EACH(term_id, equality, algebra->holding) {
+        struct equation equation = equation_of(algebra, *equality);
+        g_array_append_val(equations, equation);
+    }
+    g_autoptr(GArray) rules = make_rules(&algebra->ring, equations, UINT64_MAX);
+    FOR_EACH(term_id, equality, algebra->failing) {
+        if (width_compared(algebra->terms, *equality) != width || lemmas->len >= MOST_LEMMAS)
+            continue;
+        struct equation goal = equation_of(algebra, *equality);
+        uint64_t sources = 0;
+        if (!goal.is_left_out && follows(&algebra->ring, &goal, rules, &sources))
+            term_array_add(lemmas, make_lemma(algebra, &goal, equations, sources));
+        clear_equation(&goal);
+    }
+}
+
+/* The narrowest range that the query's comparisons with constants give to a term with this value.
+ */
+static void find_range(const struct algebra *algebra, const GArray *declared, term_id factor,
+                       bool is_signed, wide_signed range[2])
+{
+    uint32_t width = term_width(algebra->terms, factor);
+    range[0] = is_signed ? -(wide_signed)wide_mask(width - 1) - 1 : 0;
+    range[1] = (wide_signed)wide_mask(width - is_signed);
+    FOR_EACH(term_id, term, declared) {
+        struct term node = term_get(algebra->terms, *term);
+        int side = node.op == TERM_LESS && term_is_constant(algebra->terms, node.operands[0]);
+        if (node.op != TERM_LESS || node.value != is_signed ||
+            term_width(algebra->terms, node.operands[0]) != width ||
+            !term_is_constant(algebra->terms, node.operands[!side]) ||
+            value_of(algebra, node.operands[side]) != value_of(algebra, factor))
+            continue;
+        wide_bits bits = term_value(algebra->terms, node.operands[!side]);
+        wide_signed least_above =
+            (is_signed ? wide_sign_extend(bits, width) : (wide_signed)bits) + side;
+        if (value_of(algebra, *term) == (wide_bits)side)
+            range[0] = MAX(range[0], least_above);
+        else
+            range[1] = MIN(range[1], least_above - 1);
+    }
+}
+
+static term_id within(struct terms *terms, term_id term, const wide_signed range[2], bool is_signed)
+{
+    uint32_t width = term_width(terms, term);
+    return term_and(
+        terms,
+        term_less_equal(terms, term_constant(terms, width, (wide_bits)range[0]), term, is_signed),
+        term_less_equal(terms, term, term_constant(terms, width, (wide_bits)range[1]), is_signed));
+}
+
+/* Where both factors are bounded and no corner overflows, the product lies between the corners. */
+static term_id bound_product(struct algebra *algebra, const GArray *declared, term_id term)
+{
+    struct terms *terms = algebra->terms;
+    struct term node = term_get(terms, term);
+    bool is_test = node.op == TERM_MULTIPLY_FITS;
+    bool is_signed = is_test ? node.value : term_prefers_signed(terms, term);
+    uint32_t width = term_width(terms, node.operands[0]);
+    if (width > 64)
+        return TERM_TRUE;
+    wide_signed ranges[2][2], corners[2];
+    term_id premise = TERM_TRUE;
+    for (int side = 0; side < 2; side++) {
+        struct term factor = term_get(terms, node.operands[side]);
+        term_id narrow = factor.op == TERM_EXTEND ? factor.operands[0] : node.operands[side];
+        bool reading = factor.op == TERM_EXTEND ? factor.value : is_signed;
+        find_range(algebra, declared, narrow, reading, ranges[side]);
+        premise = term_and(terms, premise, within(terms, narrow, ranges[side], reading));
+        if (!is_signed && ranges[side][0] < 0)
+            return TERM_TRUE;
+    }
+    for (int corner = 0; corner < 4; corner++) {
+        wide_signed product;
+        if (__builtin_mul_overflow(ranges[0][corner / 2], ranges[1][corner % 2], &product))
+            return TERM_TRUE;
+        corners[0] = corner ? MIN(corners[0], product) : product;
+        corners[1] = corner ? MAX(corners[1], product) : product;
+    }
+    wide_signed greatest = (wide_signed)wide_mask(width - is_signed);
+    wide_signed value = is_signed ? wide_sign_extend(value_of(algebra, term), width)
+                                  : (wide_signed)value_of(algebra, term);
+    bool is_respected = is_test ? value : corners[0] <= value && value <= corners[1];
+    if (corners[1] > greatest || corners[0] < -greatest - 1 || is_respected)
+        return TERM_TRUE;
+    return term_implies(terms, premise, is_test ? term : within(terms, term, corners, is_signed));
+}
+
+static void bound_products(struct algebra *algebra, const GArray *declared, GArray *lemmas)
+{
+    uint32_t tried = 0;
+    for (guint index = declared->len; index-- > 0 && tried < MOST_EQUATIONS;) {
+        term_id term = term_array_at(declared, index);
+        enum term_operator op = term_get(algebra->terms, term).op;
+        if ((op == TERM_MULTIPLY || op == TERM_MULTIPLY_FITS) &&
+            integer_encoding.is_opaque(algebra->terms, term)) {
+            term_array_add(lemmas, bound_product(algebra, declared, term));
+            algebra->ring.steps += declared->len;
+            tried++;
+        }
+    }
+}
+
+void algebra_lemmas(struct terms *terms, struct lane *lane, struct budget *budget, GArray *lemmas)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(wide_bits));
+    g_autoptr(GArray) holding = term_array_new();
+    g_autoptr(GArray) failing = term_array_new();
+    struct algebra algebra = {
+        .terms = terms, .values = values, .holding = holding, .failing = failing};
+    if (read_model(&algebra, lane))
+        gather_equalities(&algebra, lane_terms(lane));
+    bool is_done[UINT8_MAX + 1] = {false};
+    FOR_EACH(term_id, equality, failing) {
+        uint32_t width = width_compared(terms, *equality);
+        if (!is_done[width])
+            reason_at_width(&algebra, width, lemmas);
+        is_done[width] = true;
+    }
+    bound_products(&algebra, lane_terms(lane), lemmas);
+    budget_spend(budget, algebra.ring.steps / STEPS_PER_WORK);
+    term_map_release(&algebra.index);
+}
