@@ -94,6 +94,83 @@ static bool follows_from_intervals(const struct element *element, const struct t
     return measure->linear.count > 1 && sum <= element->bounds[bound].limit;
 }
 
+static bool follows_from_congruences(const struct element *element, uint32_t index)
+{
+    const struct measure *measure = site_measure(element->site, index);
+    wide_bits modulus = 0;
+    for (uint32_t part = 0; part < measure->linear.count; part++)
+        modulus =
+            wide_gcd(modulus, wide_magnitude(element->congruences[measure->places[part]].modulus *
+                                             measure->linear.parts[part].coefficient));
+    return measure->linear.count > 1 && modulus == (wide_bits)element->congruences[index].modulus;
+}
+
+static bool is_fixed(const struct element *element, size_t index)
+{
+    return element->bounds[2 * index].limit == -element->bounds[2 * index + 1].limit;
+}
+
+/* Remainders are costly for the solver, so none is stated that another fact on the pair covers. */
+static bool follows_from_pair(const struct element *element, uint32_t index)
+{
+    const struct linear *own = &site_measure(element->site, index)->linear;
+    for (uint32_t other = 0; own->count == 2 && other < element->site->measures->len; other++) {
+        const struct linear *pair = &site_measure(element->site, other)->linear;
+        if (pair->count != 2 || pair->parts[0].variable != own->parts[0].variable ||
+            pair->parts[1].variable != own->parts[1].variable)
+            continue;
+        bool has_same_parity = (pair->parts[0].coefficient - own->parts[0].coefficient) % 2 == 0 &&
+                               (pair->parts[1].coefficient - own->parts[1].coefficient) % 2 == 0;
+        if (is_fixed(element, other) ||
+            (other < index && has_same_parity && element->congruences[index].modulus == 2 &&
+             element->congruences[other].modulus % 2 == 0))
+            return true;
+    }
+    return false;
+}
+
+static void measure_facts(const struct element *element, struct terms *terms, uint32_t index,
+                          GArray *facts)
+{
+    struct quantity quantity = site_measure(element->site, index)->quantity;
+    const struct bound *bounds = &element->bounds[2 * (size_t)index];
+    struct congruence congruence = element->congruences[index];
+    bool is_needed[2];
+    for (uint32_t side = 0; side < 2; side++)
+        is_needed[side] = bounds[side].limit < UNLIMITED &&
+                          !follows_from_intervals(element, terms, 2 * index + side);
+    if (is_fixed(element, index)) {
+        if (is_needed[0] || is_needed[1])
+            term_array_add(facts,
+                           term_equal_constant(terms, quantity.term, (wide_bits)bounds[0].limit));
+        return;
+    }
+    for (uint32_t side = 0; side < 2; side++)
+        if (is_needed[side])
+            term_array_add(facts,
+                           quantity_at_most(terms, quantity, bound_sign(side), bounds[side].limit));
+    if (congruence.modulus != 1 && !follows_from_congruences(element, index) &&
+        !follows_from_pair(element, index))
+        term_array_add(facts, congruence_fact(terms, quantity.term, quantity.is_signed,
+                                              congruence.modulus, congruence.residue));
+}
+
+void element_facts(const struct element *element, struct terms *terms, GArray *facts)
+{
+    for (uint32_t index = 0; index < element->site->measures->len; index++)
+        measure_facts(element, terms, index, facts);
+}
+
+term_id element_formula(const struct element *element, struct terms *terms)
+{
+    g_autoptr(GArray) facts = term_array_new();
+    element_facts(element, terms, facts);
+    term_id formula = cell_condition(element->site, terms, element->cell);
+    FOR_EACH(term_id, fact, facts)
+        formula = term_and(terms, formula, *fact);
+    return formula;
+}
+
 static bool follows_from_others(const struct element *element, const struct terms *terms,
                                 uint32_t bound, struct budget *budget)
 {
@@ -120,6 +197,9 @@ void element_minimise(struct element *element, const struct terms *terms, struct
 {
     struct bound *bounds = element->bounds;
     uint32_t first = 2 * element->site->variables->len;
+    for (uint32_t index = first / 2; index < element->site->measures->len; index++)
+        if (!element->congruences[index].modulus || follows_from_pair(element, index))
+            element->congruences[index].modulus = 1;
     for (uint32_t bound = first; bound < bound_count(element); bound++)
         if (follows_from_intervals(element, terms, bound))
             bounds[bound].limit = UNLIMITED;
@@ -130,59 +210,4 @@ void element_minimise(struct element *element, const struct terms *terms, struct
                 (equalities || bounds[bound].limit != -bounds[bound ^ 1].limit) &&
                 follows_from_others(element, terms, bound, budget))
                 bounds[bound].limit = UNLIMITED;
-    for (uint32_t index = first / 2; index < element->site->measures->len; index++)
-        if (!element->congruences[index].modulus)
-            element->congruences[index].modulus = 1;
-}
-
-static bool follows_from_congruences(const struct element *element, uint32_t index)
-{
-    const struct measure *measure = site_measure(element->site, index);
-    wide_bits modulus = 0;
-    for (uint32_t part = 0; part < measure->linear.count; part++)
-        modulus =
-            wide_gcd(modulus, wide_magnitude(element->congruences[measure->places[part]].modulus *
-                                             measure->linear.parts[part].coefficient));
-    return measure->linear.count > 1 && modulus == (wide_bits)element->congruences[index].modulus;
-}
-
-static void measure_facts(const struct element *element, struct terms *terms, uint32_t index,
-                          GArray *facts)
-{
-    struct quantity quantity = site_measure(element->site, index)->quantity;
-    const struct bound *bounds = &element->bounds[2 * (size_t)index];
-    struct congruence congruence = element->congruences[index];
-    bool is_needed[2];
-    for (uint32_t side = 0; side < 2; side++)
-        is_needed[side] = bounds[side].limit < UNLIMITED &&
-                          !follows_from_intervals(element, terms, 2 * index + side);
-    if (bounds[0].limit == -bounds[1].limit) {
-        if (is_needed[0] || is_needed[1])
-            term_array_add(facts,
-                           term_equal_constant(terms, quantity.term, (wide_bits)bounds[0].limit));
-        return;
-    }
-    for (uint32_t side = 0; side < 2; side++)
-        if (is_needed[side])
-            term_array_add(facts,
-                           quantity_at_most(terms, quantity, bound_sign(side), bounds[side].limit));
-    if (congruence.modulus != 1 && !follows_from_congruences(element, index))
-        term_array_add(facts, congruence_fact(terms, quantity.term, quantity.is_signed,
-                                              congruence.modulus, congruence.residue));
-}
-
-void element_facts(const struct element *element, struct terms *terms, GArray *facts)
-{
-    for (uint32_t index = 0; index < element->site->measures->len; index++)
-        measure_facts(element, terms, index, facts);
-}
-
-term_id element_formula(const struct element *element, struct terms *terms)
-{
-    g_autoptr(GArray) facts = term_array_new();
-    element_facts(element, terms, facts);
-    term_id formula = cell_condition(element->site, terms, element->cell);
-    FOR_EACH(term_id, fact, facts)
-        formula = term_and(terms, formula, *fact);
-    return formula;
 }

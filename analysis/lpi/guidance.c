@@ -9,7 +9,8 @@
 enum {
     MOST_COUNTEREXAMPLES = 12,
     CONSTRAINTS_EACH = 4,
-    MOST_SPLITTERS = 16
+    MOST_SPLITTERS = 16,
+    DEEPEST_SPLITTER = 4
 };
 
 struct study {
@@ -158,13 +159,23 @@ static void widen_focus(struct study *study)
     }
 }
 
+/* A small term over state variables, with no choice in it. */
+static bool is_plain(const struct model *model, term_id term, uint32_t depth)
+{
+    struct term node = term_get(model->terms, term);
+    if (!node.operands[0])
+        return node.op == TERM_CONSTANT || is_numeric_variable(model, term);
+    return depth && node.op != TERM_IF && !(node.flags & TERM_HAS_NONLINEAR) &&
+           is_plain(model, node.operands[0], depth - 1) &&
+           (!node.operands[1] || is_plain(model, node.operands[1], depth - 1));
+}
+
 static bool is_splitter(const struct study *study, term_id term)
 {
-    struct linear linear;
     struct term node = term_get(study->model->terms, term);
-    if (node.op == TERM_VARIABLE)
-        return node.width == 1 && is_numeric_variable(study->model, term);
-    return node.op <= TERM_LESS && template_of_relation(&linear, study->model, term);
+    bool is_atom = node.op == TERM_VARIABLE || node.op == TERM_EXTRACT || node.op == TERM_EQUAL ||
+                   node.op == TERM_LESS;
+    return node.width == 1 && is_atom && is_plain(study->model, term, DEEPEST_SPLITTER);
 }
 
 /* What the loops test comes before what only the checks do. */

@@ -9,7 +9,7 @@
 #include "analysis/smt/solver.h"
 
 enum {
-    FORM_SIZE = 12
+    FORM_SIZE = 14
 };
 
 struct form {

@@ -3,12 +3,11 @@
 
 #include <string.h>
 
-#include "analysis/domain/range.h"
+#include "analysis/lpi/steps.h"
 
 enum {
     MOST_VARIABLES = 32,
     MOST_SUGGESTED = 16,
-    MOST_STEPS = 3,
     SPLITTERS_AT_ONCE = 2
 };
 
@@ -31,10 +30,12 @@ static const struct stage {
 };
 
 struct builder {
+    struct task *task;
     struct terms *terms;
     const struct blocks *blocks;
     const struct guidance *guidance;
     const struct stage *stage;
+    uint32_t block;
     struct site *site;
     struct term_map places; /* of the site's variables, plus 1 */
     struct term_map scratch;
@@ -140,38 +141,6 @@ static void track_expressions(struct builder *builder, const struct block *block
     track_some(builder, found);
 }
 
-/* The constants that a block adds to a variable along its different paths. */
-struct steps {
-    uint32_t count;
-    int32_t sizes[MOST_STEPS];
-};
-
-static void find_steps(const struct terms *terms, term_id variable, term_id value, int32_t size,
-                       uint32_t depth, struct steps *steps)
-{
-    struct term node = term_get(terms, value);
-    if (value == variable && size && steps->count < MOST_STEPS) {
-        steps->sizes[steps->count++] = size;
-    } else if (depth && node.op == TERM_IF) {
-        find_steps(terms, variable, node.operands[1], size, depth - 1, steps);
-        find_steps(terms, variable, node.operands[2], size, depth - 1, steps);
-    } else if (depth && node.op == TERM_ADD && term_is_constant(terms, node.operands[1])) {
-        wide_signed step = wide_sign_extend(term_value(terms, node.operands[1]), node.width);
-        if (wide_magnitude(step) <= INT16_MAX)
-            find_steps(terms, variable, node.operands[0], size + (int32_t)step, depth - 1, steps);
-    }
-}
-
-static struct steps steps_of(const struct terms *terms, const struct block *block, term_id variable)
-{
-    struct steps steps = {0};
-    FOR_EACH(struct block_exit, exit, block->exits)
-        FOR_EACH(struct assignment, assignment, exit->assignments)
-            if (assignment->variable == variable)
-                find_steps(terms, variable, assignment->value, 0, 6, &steps);
-    return steps;
-}
-
 static void track_pair(struct builder *builder, term_id left, int32_t left_factor, term_id right,
                        int32_t right_factor)
 {
@@ -213,16 +182,14 @@ static void track_changes(struct builder *builder, const struct block *block,
 }
 
 /* Octagons, and the combinations in which the two variables' steps cancel. */
-static void track_pairs(struct builder *builder, const struct block *block, term_id left,
-                        term_id right)
+static void track_pairs(struct builder *builder, term_id left, const struct steps *left_steps,
+                        term_id right, const struct steps *right_steps)
 {
     track_pair(builder, left, 1, right, -1);
     track_pair(builder, left, 1, right, 1);
-    struct steps left_steps = steps_of(builder->terms, block, left);
-    struct steps right_steps = steps_of(builder->terms, block, right);
-    for (uint32_t first = 0; first < left_steps.count; first++)
-        for (uint32_t second = 0; second < right_steps.count; second++)
-            track_pair(builder, left, right_steps.sizes[second], right, -left_steps.sizes[first]);
+    for (uint32_t first = 0; first < left_steps->count; first++)
+        for (uint32_t second = 0; second < right_steps->count; second++)
+            track_pair(builder, left, right_steps->sizes[second], right, -left_steps->sizes[first]);
 }
 
 static void track_rich(struct builder *builder, const term_id *variables, uint32_t first,
@@ -240,7 +207,7 @@ static void track_rich(struct builder *builder, const term_id *variables, uint32
     }
 }
 
-static void synthesise(struct builder *builder, const struct block *block)
+static void synthesise(struct builder *builder)
 {
     term_id numbers[MOST_VARIABLES];
     uint32_t count = 0;
@@ -248,9 +215,13 @@ static void synthesise(struct builder *builder, const struct block *block)
         if (term_width(builder->terms, *variable) > 1 &&
             model_variable(builder->blocks->model, *variable)->role != ROLE_OBJECT)
             numbers[count++] = *variable;
-    for (uint32_t first = 0; first < MIN(count, builder->stage->paired); first++)
+    count = MIN(count, builder->stage->paired);
+    struct steps steps[MOST_VARIABLES];
+    if (count > 1)
+        steps_find(builder->task, builder->block, numbers, count, steps);
+    for (uint32_t first = 0; first < count; first++)
         for (uint32_t second = 0; second < first; second++) {
-            track_pairs(builder, block, numbers[first], numbers[second]);
+            track_pairs(builder, numbers[first], &steps[first], numbers[second], &steps[second]);
             if (first < builder->stage->rich)
                 track_rich(builder, numbers, first, second);
         }
@@ -260,15 +231,13 @@ static void choose_splitters(struct builder *builder)
 {
     uint32_t rank = 0;
     FOR_EACH(term_id, splitter, builder->guidance->splitters) {
-        struct linear linear = {.count = 1, .parts = {{*splitter, 1}}};
-        if (term_get(builder->terms, *splitter).op != TERM_VARIABLE)
-            template_of_relation(&linear, builder->blocks->model, *splitter);
-        bool is_live = is_over_site(builder, &linear);
         g_autoptr(GArray) variables = term_array_new();
         term_map_clear(&builder->scratch);
         term_collect_variables(builder->terms, *splitter, &builder->scratch, variables);
-        if (is_live && variables->len == linear.count &&
-            rank++ / SPLITTERS_AT_ONCE + 1 == builder->stage->split)
+        bool is_live = true;
+        FOR_EACH(term_id, variable, variables)
+            is_live &= term_map_get(&builder->places, *variable) != 0;
+        if (is_live && rank++ / SPLITTERS_AT_ONCE + 1 == builder->stage->split)
             term_array_add(builder->site->splitters, *splitter);
     }
 }
@@ -290,7 +259,7 @@ static bool build_site(struct builder *builder, const struct block *block,
     track_some(builder, builder->guidance->templates);
     if (stage->paired)
         track_expressions(builder, block, sites);
-    synthesise(builder, block);
+    synthesise(builder);
     if (stage->paired && entry)
         track_changes(builder, block, entry);
     choose_splitters(builder);
@@ -319,12 +288,16 @@ GArray *precision_of_stage(struct task *task, const struct guidance *guidance, u
                             term_array_new()};
         g_array_append_val(sites, site);
     }
-    struct builder builder = {
-        .terms = task->terms, .blocks = blocks, .guidance = guidance, .stage = &stages[stage]};
+    struct builder builder = {.task = task,
+                              .terms = task->terms,
+                              .blocks = blocks,
+                              .guidance = guidance,
+                              .stage = &stages[stage]};
     g_autofree const struct block_exit **entries = first_entries(blocks);
     bool is_new = false;
     for (uint32_t position = blocks->order->count; position-- > 1;) {
         uint32_t index = blocks->order->vertex[position];
+        builder.block = index;
         builder.site = &g_array_index(sites, struct site, index);
         is_new |= build_site(&builder, blocks_at(blocks, index), entries[index], sites);
         budget_spend(&task->budget, 10 * (uint64_t)builder.site->measures->len);

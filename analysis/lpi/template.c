@@ -6,7 +6,7 @@
 
 enum {
     LARGEST_COEFFICIENT = 1 << 20,
-    DEEPEST_SUM = 8
+    DEEPEST_SUM = 12
 };
 
 bool is_numeric_variable(const struct model *model, term_id term)
@@ -117,8 +117,7 @@ wide_signed template_ceiling(const struct linear *linear, const struct terms *te
     return ceiling;
 }
 
-static term_id side_of(const struct linear *linear, struct terms *terms, uint32_t width,
-                       int sign)
+static term_id side_of(const struct linear *linear, struct terms *terms, uint32_t width, int sign)
 {
     term_id sum = term_constant(terms, width, 0);
     for (uint32_t index = 0; index < linear->count; index++) {

@@ -6,7 +6,7 @@
 #include "analysis/model/model.h"
 
 enum {
-    TEMPLATE_SIZE = 6
+    TEMPLATE_SIZE = 10
 };
 
 /* Variables ascend, and unused parts are zero. */
@@ -45,6 +45,7 @@ struct quantity {
 struct quantity template_quantity(const struct linear *linear, struct terms *terms);
 
 /* sign * quantity <= limit, for a limit that the quantity's type holds. */
-term_id quantity_at_most(struct terms *terms, struct quantity quantity, int sign, wide_signed limit);
+term_id quantity_at_most(struct terms *terms, struct quantity quantity, int sign,
+                         wide_signed limit);
 
 #endif
