@@ -13,5 +13,6 @@ extern const struct engine bmc_engine;           /* bounded model checking */
 extern const struct engine induction_engine;     /* k-induction */
 extern const struct engine predicate_engine;     /* predicate abstraction */
 extern const struct engine guess_engine;         /* invariants guessed from sampled states */
+extern const struct engine array_engine;         /* invariants over ranges of arrays */
 
 #endif

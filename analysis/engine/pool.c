@@ -7,7 +7,7 @@ enum {
 };
 
 struct shelf {
-    GArray *facts;
+    GArray *facts, *quantified;
     GArray *proposed;   /* of term_id: the candidates that stand, during an offer */
     GArray *dependents; /* of uint32_t: the blocks that skip a call which ends here */
     bool *discharged;   /* by obligation */
@@ -17,6 +17,7 @@ struct shelf {
 struct pool {
     struct task *task;
     struct solver *solver;
+    struct quantifiers *quantifiers;
     struct shelf *shelves;
     uint32_t count, size;
     uint32_t *undischarged; /* by check: how many blocks may still fail it */
@@ -36,6 +37,7 @@ struct pool *pool_new(struct task *task)
     *pool =
         (struct pool){.task = task,
                       .solver = solver_new(task->smt, task->terms, &task->budget),
+                      .quantifiers = quantifiers_new(task->terms),
                       .shelves = g_new0(struct shelf, task->blocks->items->len),
                       .count = task->blocks->items->len,
                       .undischarged = g_new0(uint32_t, task->program->unit->checks->len),
@@ -43,6 +45,7 @@ struct pool *pool_new(struct task *task)
     for (uint32_t index = 0; index < pool->count; index++) {
         const GArray *obligations = blocks_at(task->blocks, index)->obligations;
         pool->shelves[index] = (struct shelf){.facts = term_array_new(),
+                                              .quantified = term_array_new(),
                                               .proposed = term_array_new(),
                                               .dependents = g_array_new(FALSE, FALSE, sizeof index),
                                               .discharged = g_new0(bool, obligations->len),
@@ -60,16 +63,23 @@ void pool_free(struct pool *pool)
 {
     for (uint32_t index = 0; index < pool->count; index++) {
         g_array_unref(pool->shelves[index].facts);
+        g_array_unref(pool->shelves[index].quantified);
         g_array_unref(pool->shelves[index].proposed);
         g_array_unref(pool->shelves[index].dependents);
         g_free(pool->shelves[index].discharged);
     }
     solver_free(pool->solver);
+    quantifiers_free(pool->quantifiers);
     term_map_release(&pool->map);
     g_hash_table_unref(pool->known);
     g_free(pool->undischarged);
     g_free(pool->shelves);
     g_free(pool);
+}
+
+struct quantifiers *pool_quantifiers(const struct pool *pool)
+{
+    return pool->quantifiers;
 }
 
 const GArray *pool_facts(const struct pool *pool, uint32_t block)
@@ -90,18 +100,38 @@ static term_id conjunction(struct terms *terms, const GArray *parts)
     return all;
 }
 
+static term_id unquantified(struct pool *pool, const GArray *facts)
+{
+    term_id all = TERM_TRUE;
+    FOR_EACH(term_id, fact, facts)
+        if (!quantifiers_in(pool->quantifiers, *fact))
+            all = term_and(pool->task->terms, all, *fact);
+    return all;
+}
+
+/* What the block's quantified facts and candidates say that may bear on the topics. */
+static term_id instances_for(struct pool *pool, uint32_t block, const GArray *topics)
+{
+    const struct shelf *shelf = &pool->shelves[block];
+    g_autoptr(GArray) facts = g_array_copy(shelf->quantified);
+    FOR_EACH(term_id, fact, shelf->proposed)
+        if (quantifiers_in(pool->quantifiers, *fact))
+            term_array_add(facts, *fact);
+    return facts->len ? quantifiers_assume(pool->quantifiers, facts, topics) : TERM_TRUE;
+}
+
 /* The block's own facts or candidates, and those of the calls that it skips. */
 static void add_hypotheses(struct pool *pool, uint32_t block, bool are_proposed, GArray *conjuncts)
 {
     struct terms *terms = pool->task->terms;
     const struct shelf *shelf = &pool->shelves[block];
     if (are_proposed)
-        term_array_add(conjuncts, conjunction(terms, shelf->proposed));
+        term_array_add(conjuncts, unquantified(pool, shelf->proposed));
     else
         g_array_append_vals(conjuncts, shelf->facts->data, shelf->facts->len);
     FOR_EACH(struct application, application, blocks_at(pool->task->blocks, block)->applications) {
         const struct shelf *callee = &pool->shelves[exit_block(pool, application)];
-        term_id summary = conjunction(terms, are_proposed ? callee->proposed : callee->facts);
+        term_id summary = unquantified(pool, are_proposed ? callee->proposed : callee->facts);
         assignments_to_map(application->actuals, &pool->map);
         if (summary != TERM_TRUE)
             term_array_add(conjuncts, term_implies(terms, application->guard,
@@ -114,8 +144,8 @@ void pool_assumptions(struct pool *pool, uint32_t block, GArray *conjuncts)
     add_hypotheses(pool, block, false, conjuncts);
 }
 
-/* Whether the goal can fail while the block runs and `guard` holds. */
-static enum answer ask(struct pool *pool, uint32_t block, term_id guard, term_id failure)
+/* Whether one of the goals can be false while the block runs and `guard` holds. */
+static enum answer ask(struct pool *pool, uint32_t block, term_id guard, GArray *goals)
 {
     struct task *task = pool->task;
     g_autoptr(GArray) facts = term_array_new();
@@ -124,7 +154,10 @@ static enum answer ask(struct pool *pool, uint32_t block, term_id guard, term_id
     term_array_add(query, conjunction(task->terms, facts));
     term_array_add(query, guard);
     add_hypotheses(pool, block, true, query);
-    term_array_add(query, failure);
+    g_autoptr(GArray) topics = g_array_copy(goals);
+    term_array_add(topics, guard);
+    term_array_add(query, instances_for(pool, block, topics));
+    term_array_add(query, term_not(task->terms, conjunction(task->terms, goals)));
     uint64_t limit = task->budget.limit;
     task->budget.limit = MIN(limit, task->budget.spent + pool->query_work);
     enum answer answer = solver_check(pool->solver, &g_array_index(query, term_id, 0), query->len);
@@ -162,14 +195,30 @@ static bool check_singly(struct pool *pool, uint32_t source, const struct block_
                          GArray *goals)
 {
     for (guint index = goals->len; index-- > 0;) {
-        term_id failure = term_not(pool->task->terms, term_array_at(goals, index));
-        enum answer answer = ask(pool, source, exit->guard, failure);
+        g_autoptr(GArray) goal = term_array_new();
+        term_array_add(goal, term_array_at(goals, index));
+        enum answer answer = ask(pool, source, exit->guard, goal);
         if (answer == ANSWER_UNKNOWN && !budget_left(&pool->task->budget))
             return false;
         if (answer != ANSWER_UNSATISFIABLE)
             drop_candidate(pool, exit->target, goals, index);
     }
     return true;
+}
+
+/* A goal that some index satisfies becomes a choice among likely ones. */
+static void choose_witnesses(struct pool *pool, uint32_t source, term_id guard, GArray *goals)
+{
+    struct terms *terms = pool->task->terms;
+    g_autoptr(GArray) no_topics = term_array_new();
+    term_id known = NO_TERM;
+    FOR_EACH(term_id, goal, goals) {
+        if (quantifiers_in(pool->quantifiers, *goal) != FOR_SOME)
+            continue;
+        if (!known)
+            known = term_and(terms, guard, instances_for(pool, source, no_topics));
+        *goal = quantifiers_goal(pool->quantifiers, *goal, known);
+    }
 }
 
 static bool check_exit(struct pool *pool, uint32_t source, const struct block_exit *exit)
@@ -179,10 +228,10 @@ static bool check_exit(struct pool *pool, uint32_t source, const struct block_ex
     assignments_to_map(exit->assignments, &pool->map);
     FOR_EACH(term_id, candidate, pool->shelves[exit->target].proposed)
         term_array_add(goals, term_substitute(terms, *candidate, &pool->map));
+    choose_witnesses(pool, source, exit->guard, goals);
     for (;;) {
         budget_spend(&pool->task->budget, goals->len);
-        enum answer answer =
-            ask(pool, source, exit->guard, term_not(terms, conjunction(terms, goals)));
+        enum answer answer = ask(pool, source, exit->guard, goals);
         if (answer == ANSWER_UNSATISFIABLE)
             return true;
         if (answer == ANSWER_UNKNOWN)
@@ -243,7 +292,11 @@ static bool is_well_formed(struct pool *pool, struct candidate candidate)
              model_node(blocks->model, blocks_at(blocks, candidate.block)->node)->live)
         term_map_set(&pool->map, *variable, 1);
     term_collect_variables(pool->task->terms, candidate.fact, &pool->map, strangers);
-    return candidate.block && candidate.fact != TERM_TRUE && !strangers->len;
+    FOR_EACH(term_id, stranger, strangers)
+        if (!quantifiers_in(pool->quantifiers, *stranger))
+            return false;
+    return candidate.block && candidate.fact != TERM_TRUE &&
+           quantifiers_in(pool->quantifiers, candidate.fact) != (FOR_ALL | FOR_SOME);
 }
 
 static void propose(struct pool *pool, const GArray *candidates)
@@ -255,6 +308,17 @@ static void propose(struct pool *pool, const GArray *candidates)
             term_array_add(pool->shelves[candidate->block].proposed, candidate->fact);
 }
 
+static void admit(struct pool *pool, uint32_t block)
+{
+    struct shelf *shelf = &pool->shelves[block];
+    FOR_EACH(term_id, fact, shelf->proposed) {
+        bool is_quantified = quantifiers_in(pool->quantifiers, *fact);
+        term_array_add(is_quantified ? shelf->quantified : shelf->facts, *fact);
+        pool->size += !is_quantified;
+    }
+    unsettle(pool, block, true);
+}
+
 static void conclude_offer(struct pool *pool, GArray *candidates, bool admits)
 {
     g_autoptr(GHashTable) standing =
@@ -263,11 +327,8 @@ static void conclude_offer(struct pool *pool, GArray *candidates, bool admits)
         struct shelf *shelf = &pool->shelves[block];
         FOR_EACH(term_id, fact, shelf->proposed)
             insert(admits ? pool->known : standing, (struct candidate){block, *fact});
-        if (admits && shelf->proposed->len) {
-            g_array_append_vals(shelf->facts, shelf->proposed->data, shelf->proposed->len);
-            pool->size += shelf->proposed->len;
-            unsettle(pool, block, true);
-        }
+        if (admits && shelf->proposed->len)
+            admit(pool, block);
         g_array_set_size(shelf->proposed, 0);
     }
     guint kept = 0;
@@ -287,10 +348,11 @@ static struct obligation obligation_at(const struct pool *pool, uint32_t block, 
 static bool discharge(struct pool *pool, uint32_t block, GArray *indices)
 {
     while (indices->len) {
-        term_id any = TERM_FALSE;
+        g_autoptr(GArray) goals = term_array_new();
         FOR_EACH(guint, index, indices)
-            any = term_or(pool->task->terms, any, obligation_at(pool, block, *index).failure);
-        enum answer answer = ask(pool, block, TERM_TRUE, any);
+            term_array_add(goals,
+                           term_not(pool->task->terms, obligation_at(pool, block, *index).failure));
+        enum answer answer = ask(pool, block, TERM_TRUE, goals);
         if (answer == ANSWER_UNKNOWN)
             return false;
         for (guint position = indices->len; position-- > 0;) {

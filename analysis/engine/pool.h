@@ -3,9 +3,11 @@
 #ifndef VOUCH_ENGINE_POOL_H
 #define VOUCH_ENGINE_POOL_H
 
+#include "analysis/engine/quantifiers.h"
 #include "analysis/engine/task.h"
 
-/* A truth value over the variables live at the block's node. */
+/* A truth value over the variables live at the block's node, and perhaps indices of one kind from
+   pool_quantifiers. */
 struct candidate {
     uint32_t block;
     term_id fact;
@@ -19,6 +21,10 @@ void pool_free(struct pool *pool);
    the budget runs out first it returns false, and `candidates` keeps those not yet refuted: offer
    them again. Otherwise `candidates` keeps those that were admitted. */
 bool pool_offer(struct pool *pool, GArray *candidates, const char *engine);
+
+/* Where quantified candidates get their indices. Once admitted they serve the pool's own proofs;
+   the functions below leave them out. */
+struct quantifiers *pool_quantifiers(const struct pool *pool);
 
 /* The block's facts, as term_id. They are only ever appended to. */
 const GArray *pool_facts(const struct pool *pool, uint32_t block);

@@ -160,7 +160,7 @@ enum {
 const struct option_row option_table[] = {
     {"property", EVERYWHERE, "LIST|FILE.prp", "What to check", set_property},
     {"entry", ANALYSING, "FUNCTIONS", "Where executions start", set_entry},
-    {"engine", ANALYSING, "auto|bmc|kind|lpi|predicate|symex|intervals|guess",
+    {"engine", ANALYSING, "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays",
      "Which engine decides", set_engine},
     {"effort", ANALYSING, "build|deep", "A small, repeatable budget, or until the timeout",
      set_effort},

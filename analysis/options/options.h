@@ -34,7 +34,8 @@ enum engine_choice {
     ENGINE_PREDICATE,
     ENGINE_SYMEX,
     ENGINE_INTERVALS,
-    ENGINE_GUESS
+    ENGINE_GUESS,
+    ENGINE_ARRAYS
 };
 
 enum effort {

@@ -24,9 +24,10 @@ static const struct slot {
     {&interval_engine, 8, WITH(ENGINE_INTERVALS)},
     {&explorer_engine, 4, WITH(ENGINE_SYMEX)},
     {&bmc_engine, 6, WITH(ENGINE_BMC)},
-    {&interval_fact_engine, 8, WITH(ENGINE_INTERVALS) | WITH(ENGINE_KIND)},
+    {&interval_fact_engine, 8, WITH(ENGINE_INTERVALS) | WITH(ENGINE_KIND) | WITH(ENGINE_ARRAYS)},
     {&induction_engine, 4, WITH(ENGINE_KIND)},
     {&lpi_engine, 4, WITH(ENGINE_LPI)},
+    {&array_engine, 8, WITH(ENGINE_ARRAYS)},
     {&guess_engine, 6, WITH(ENGINE_GUESS)},
     {&predicate_engine, 4, WITH(ENGINE_PREDICATE)},
 };

@@ -1,0 +1,356 @@
+#include "analysis/arrays/backward.h"
+
+#include "analysis/arrays/counting.h"
+#include "analysis/arrays/cube.h"
+#include "analysis/arrays/hazard.h"
+#include "analysis/engine/pool.h"
+
+enum {
+    MOST_GOALS = 400,
+    LARGEST_GOAL = 200, /* in terms */
+    WORK_PER_QUESTION = 30000,
+    TERM_STEPS_PER_WORK = 2
+};
+
+/* What remains to be done for a goal. */
+enum phase {
+    PHASE_WITHIN, /* it arises in some round of the block's loop */
+    PHASE_AFTER,  /* it arises once the loop is over */
+    PHASE_STATED, /* it is as it should be at this block, and only needs pulling back */
+};
+
+struct goal {
+    struct hazard hazard;
+    uint32_t block;
+    enum phase phase;
+    uint32_t parent;              /* its position, plus 1 */
+    const struct block_exit *via; /* what leads to the parent's block, if it was pulled back */
+};
+
+struct backward {
+    struct task *task;
+    struct terms *terms;
+    const struct loop *loops;
+    struct rules rules;
+    struct solver *solver;
+    GArray *goals;
+    uint32_t seeded; /* blocks whose obligations have become goals */
+    uint32_t done;   /* goals */
+    GArray *candidates;
+};
+
+static struct goal goal_at(const struct backward *search, uint32_t number)
+{
+    return g_array_index(search->goals, struct goal, number - 1);
+}
+
+static GArray *hazards_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct hazard));
+}
+
+/* Whether the pool's facts leave room for it. */
+static bool is_possible(struct backward *search, uint32_t block, struct hazard hazard)
+{
+    struct budget *budget = &search->task->budget;
+    g_autoptr(GArray) query = term_array_new();
+    term_array_add(query, cube_of(search->terms, pool_facts(search->task->pool, block)));
+    term_array_add(query, hazard.cube);
+    term_array_add(query, term_not(search->terms, quantifiers_goal(search->rules.quantifiers,
+                                                                   hazard.remedy, hazard.cube)));
+    uint64_t limit = budget->limit;
+    budget->limit = budget->spent + WORK_PER_QUESTION;
+    enum answer answer = solver_check(search->solver, (void *)query->data, query->len);
+    budget->limit = limit;
+    return answer != ANSWER_UNSATISFIABLE;
+}
+
+static bool mentions_input(const struct backward *search, uint32_t block, term_id term)
+{
+    return mentions_any(search->terms, term, blocks_at(search->task->blocks, block)->inputs);
+}
+
+static term_id without_inputs(struct backward *search, uint32_t block, term_id cube)
+{
+    g_autoptr(GArray) literals = cube_literals(search->terms, cube);
+    FOR_EACH(term_id, literal, literals)
+        if (mentions_input(search, block, *literal))
+            *literal = TERM_TRUE;
+    return cube_of(search->terms, literals);
+}
+
+static bool is_known(const struct backward *search, struct goal goal)
+{
+    FOR_EACH(struct goal, known, search->goals)
+        if (known->block == goal.block && known->hazard.cube == goal.hazard.cube &&
+            known->hazard.remedy == goal.hazard.remedy && known->phase == goal.phase)
+            return true;
+    return false;
+}
+
+/* `context` also holds in the hazard's states, but is not worth stating. */
+static void add_goal(struct backward *search, struct goal goal, term_id context)
+{
+    struct terms *terms = search->terms;
+    struct hazard exact = {term_and(terms, context, goal.hazard.cube), goal.hazard.remedy};
+    g_autoptr(GArray) parts = parts_of(terms, hazard_negation(terms, goal.hazard));
+    budget_spend(&search->task->budget, parts->len);
+    if (search->goals->len >= MOST_GOALS || parts->len > LARGEST_GOAL ||
+        mentions_input(search, goal.block, goal.hazard.remedy))
+        return;
+    goal.hazard.cube = without_inputs(search, goal.block, goal.hazard.cube);
+    if (!term_is_constant(terms, hazard_negation(terms, goal.hazard)) && !is_known(search, goal) &&
+        is_possible(search, goal.block, exact))
+        g_array_append_val(search->goals, goal);
+}
+
+/* A hazard that an input decides cannot be ruled out any earlier. */
+static bool is_up_to_input(struct backward *search, uint32_t block, term_id before, term_id after)
+{
+    return has_reads(search->terms, before) &&
+           !has_reads(search->terms, without_inputs(search, block, after)) &&
+           mentions_input(search, block, after);
+}
+
+static void add_restated(struct backward *search, uint32_t number, const GArray *hazards,
+                         enum phase phase)
+{
+    struct goal goal = goal_at(search, number);
+    FOR_EACH(struct hazard, hazard, hazards)
+        if (!is_up_to_input(search, goal.block, goal.hazard.cube, hazard->cube))
+            add_goal(search, (struct goal){*hazard, goal.block, phase, number, NULL}, TERM_TRUE);
+}
+
+/* Adds a goal that arises where `guard` ends the loop. How the loop ends says nothing of its
+   earlier rounds, so the guard's literals about counters go. */
+static void add_after_loop(struct backward *search, struct goal goal, term_id guard)
+{
+    struct terms *terms = search->terms;
+    const struct loop *loop = &search->loops[goal.block];
+    g_autoptr(GArray) literals = cube_literals(terms, guard);
+    g_autoptr(GArray) at_limit = hazards_new();
+    FOR_EACH(term_id, literal, literals)
+        if (!mentions_any(terms, *literal, loop->counted))
+            goal.hazard.cube = term_and(terms, goal.hazard.cube, *literal);
+    add_goal(search, goal, guard);
+    if (!mentions_any(terms, hazard_negation(terms, goal.hazard), loop->counted))
+        return;
+    FOR_EACH(term_id, literal, literals)
+        if (term_array_has(loop->range, term_not(terms, *literal)))
+            hazard_at_limit(&search->rules, loop, goal.hazard, *literal, at_limit);
+    FOR_EACH(struct hazard, hazard, at_limit) {
+        goal.hazard = *hazard;
+        add_goal(search, goal, TERM_TRUE);
+    }
+}
+
+static void seed_case(struct backward *search, uint32_t block, term_id cube)
+{
+    struct terms *terms = search->terms;
+    const struct loop *loop = &search->loops[block];
+    g_autoptr(GArray) literals = cube_literals(terms, cube);
+    term_id ending = TERM_TRUE;
+    bool goes_on = false;
+    FOR_EACH(term_id, literal, literals) {
+        goes_on |= term_array_has(loop->range, *literal);
+        if (term_array_has(loop->range, term_not(terms, *literal))) {
+            ending = *literal;
+            *literal = TERM_TRUE;
+        }
+    }
+    struct goal goal = {{cube_of(terms, literals), TERM_FALSE}, block, .phase = PHASE_AFTER};
+    bool is_after = ending != TERM_TRUE && !goes_on &&
+                    (has_reads(terms, goal.hazard.cube) || loop_sets(loop, goal.hazard.cube) ||
+                     mentions_any(terms, goal.hazard.cube, loop->counted));
+    if (is_after)
+        add_after_loop(search, goal, ending);
+    if (!is_after || !loop_sets(loop, goal.hazard.cube))
+        add_goal(search, (struct goal){{cube, TERM_FALSE}, block, .phase = PHASE_WITHIN},
+                 TERM_TRUE);
+}
+
+static void seed(struct backward *search, uint32_t block)
+{
+    FOR_EACH(struct obligation, obligation, blocks_at(search->task->blocks, block)->obligations) {
+        if (!search->task->open[obligation->check])
+            continue;
+        g_autoptr(GArray) cases = cube_cases(search->terms, obligation->failure);
+        FOR_EACH(term_id, cube, cases)
+            seed_case(search, block, *cube);
+    }
+}
+
+static bool descends_through(const struct backward *search, uint32_t number,
+                             const struct block_exit *exit)
+{
+    for (; number; number = goal_at(search, number).parent)
+        if (goal_at(search, number).via == exit)
+            return true;
+    return false;
+}
+
+static bool descends_from(const struct backward *search, uint32_t number, uint32_t block)
+{
+    for (; number; number = goal_at(search, number).parent)
+        if (goal_at(search, number).block == block)
+            return true;
+    return false;
+}
+
+static void pull_through(struct backward *search, uint32_t number, uint32_t source,
+                         const struct block_exit *exit)
+{
+    struct hazard hazard = goal_at(search, number).hazard;
+    assignments_to_map(exit->assignments, &search->rules.map);
+    struct goal goal = {hazard_substitute(&search->rules, hazard), source, PHASE_AFTER, number,
+                        exit};
+    if (is_up_to_input(search, source, hazard.cube, goal.hazard.cube))
+        return;
+    if (descends_from(search, number, source))
+        goal.phase = PHASE_STATED;
+    if (goal.phase == PHASE_STATED || !loop_contains(&search->loops[source], exit->target) ||
+        !mentions_any(search->terms, hazard_negation(search->terms, goal.hazard),
+                      search->loops[source].counted)) {
+        add_after_loop(search, goal, exit->guard);
+        return;
+    }
+    goal.phase = PHASE_WITHIN;
+    goal.hazard.cube = term_and(search->terms, goal.hazard.cube, exit->guard);
+    add_goal(search, goal, TERM_TRUE);
+}
+
+/* No chain of goals takes an exit twice. */
+static void pull_back(struct backward *search, uint32_t number, bool leaves_loop)
+{
+    const struct blocks *blocks = search->task->blocks;
+    uint32_t block = goal_at(search, number).block;
+    for (uint32_t source = 1; source < blocks->items->len; source++)
+        FOR_EACH(struct block_exit, exit, blocks_at(blocks, source)->exits)
+            if (exit->target == block && source != block &&
+                (leaves_loop || loop_contains(&search->loops[block], source)) &&
+                !descends_through(search, number, exit))
+                pull_through(search, number, source, exit);
+}
+
+/* One round earlier, a hazard about a variable that the loop sets is one about what sets it. */
+static void step_back(struct backward *search, uint32_t number)
+{
+    struct terms *terms = search->terms;
+    struct goal goal = goal_at(search, number);
+    const struct loop *loop = &search->loops[goal.block];
+    if (!loop->round || goal.hazard.remedy != TERM_FALSE || !loop_sets(loop, goal.hazard.cube))
+        return;
+    bool is_quantified = quantifiers_in(search->rules.quantifiers, goal.hazard.cube);
+    assignments_to_map(loop->round->assignments, &search->rules.map);
+    g_autoptr(GArray) cases =
+        cube_cases(terms, hazard_substitute(&search->rules, goal.hazard).cube);
+    FOR_EACH(term_id, cube, cases) {
+        term_id exact = term_and(terms, *cube, loop->round->guard);
+        term_id is_new = term_and(terms, exact, term_not(terms, goal.hazard.cube));
+        g_autoptr(GArray) literals = cube_literals(terms, *cube);
+        FOR_EACH(term_id, condition, loop->conditions)
+            if (is_quantified ? !mentions_any(terms, *condition, loop->counted)
+                              : term_array_has(loop->range, *condition))
+                term_array_add(literals, *condition);
+        FOR_EACH(term_id, literal, literals)
+            if (is_quantified && has_reads(terms, *literal) &&
+                mentions_any(terms, *literal, loop->counted))
+                *literal = TERM_TRUE;
+        struct hazard hazard = {cube_of(terms, literals), TERM_FALSE};
+        if (has_reads(terms, hazard.cube))
+            add_goal(search,
+                     (struct goal){hazard, goal.block, is_quantified ? PHASE_STATED : PHASE_WITHIN,
+                                   number, NULL},
+                     is_new);
+    }
+}
+
+/* A loop that writes the array could overwrite an unknown witness, so likely ones are named. */
+static void name_witnesses(struct backward *search, const struct loop *loop, struct hazard hazard,
+                           GArray *found)
+{
+    if (!quantifiers_in(search->rules.quantifiers, hazard.remedy) ||
+        !mentions_any(search->terms, hazard.remedy, loop->changed))
+        return;
+    g_autoptr(GArray) instances = term_array_new();
+    quantifiers_witnesses(search->rules.quantifiers, hazard.remedy, TERM_TRUE, instances);
+    FOR_EACH(term_id, instance, instances)
+        g_array_append_val(found, ((struct hazard){hazard.cube, *instance}));
+}
+
+static bool is_overwritten_inside(const struct backward *search, const struct loop *loop,
+                                  term_id cube)
+{
+    for (uint32_t block = 0; block < search->task->blocks->items->len; block++)
+        FOR_EACH(struct access, access, search->loops[block].accesses)
+            if (loop_contains(loop, block) && access->is_store && access->counter.is_steady &&
+                mentions(search->terms, cube, access->array))
+                return true;
+    return false;
+}
+
+static void pursue(struct backward *search, uint32_t number)
+{
+    struct goal goal = goal_at(search, number);
+    const struct loop *loop = &search->loops[goal.block];
+    g_autoptr(GArray) found = hazards_new();
+    bool is_replaced = false;
+    bool leaves_loop = true;
+    if (goal.phase != PHASE_STATED)
+        hazard_unless_stopped(&search->rules, loop, goal.hazard, found);
+    if (goal.phase == PHASE_WITHIN) {
+        hazard_in_any_round(&search->rules, loop, goal.hazard, found);
+        is_replaced = found->len && !mentions_any(search->terms, goal.hazard.cube, loop->changed);
+    } else if (goal.phase == PHASE_AFTER) {
+        name_witnesses(search, loop, goal.hazard, found);
+        is_replaced = hazard_by_progress(&search->rules, loop, goal.hazard, found);
+        leaves_loop = !is_overwritten_inside(search, loop, goal.hazard.cube);
+    }
+    if (goal.phase != PHASE_WITHIN || !is_replaced)
+        propose_throughout(loop, hazard_negation(search->terms, goal.hazard), search->candidates);
+    add_restated(search, number, found, PHASE_STATED);
+    if (goal.phase == PHASE_AFTER || (goal.phase == PHASE_WITHIN && !goal.parent))
+        step_back(search, number);
+    if (!is_replaced)
+        pull_back(search, number, leaves_loop);
+}
+
+struct backward *backward_new(struct task *task, const struct loop *loops, GArray *candidates)
+{
+    struct backward *search = g_new(struct backward, 1);
+    *search = (struct backward){.task = task,
+                                .terms = task->terms,
+                                .loops = loops,
+                                .rules = {task->terms, pool_quantifiers(task->pool), {0}},
+                                .solver = solver_new(task->smt, task->terms, &task->budget),
+                                .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
+                                .seeded = 1,
+                                .candidates = candidates};
+    return search;
+}
+
+void backward_free(struct backward *search)
+{
+    if (!search)
+        return;
+    term_map_release(&search->rules.map);
+    solver_free(search->solver);
+    g_array_unref(search->goals);
+    g_free(search);
+}
+
+bool backward_run(struct backward *search)
+{
+    struct task *task = search->task;
+    while (budget_left(&task->budget)) {
+        uint64_t steps = search->terms->steps;
+        if (search->seeded < task->blocks->items->len)
+            seed(search, search->seeded++);
+        else if (search->done < search->goals->len)
+            pursue(search, ++search->done);
+        else
+            return true;
+        budget_spend(&task->budget, 1 + (search->terms->steps - steps) / TERM_STEPS_PER_WORK);
+    }
+    return false;
+}
