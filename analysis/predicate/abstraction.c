@@ -19,28 +19,49 @@ term_id abstraction_specialise(struct abstraction *abstraction, term_id term)
     return result;
 }
 
-term_id abstraction_calls(struct abstraction *abstraction, uint32_t block)
+term_id summarised_calls(const struct blocks *blocks, uint32_t block, const term_id *summaries,
+                         struct term_map *scratch)
 {
-    struct terms *terms = abstraction->terms;
+    struct terms *terms = blocks->model->terms;
     term_id all = TERM_TRUE;
-    FOR_EACH(struct application, call, blocks_at(abstraction->blocks, block)->applications) {
-        uint32_t exit = abstraction->blocks->block_of_node[call->exit];
-        if (!exit)
-            continue;
-        term_map_clear(&abstraction->scratch);
-        assignments_to_map(call->actuals, &abstraction->scratch);
-        term_id summary =
-            term_substitute(terms, abstraction->summaries[exit - 1], &abstraction->scratch);
-        all = term_and(terms, all, term_implies(terms, call->guard, summary));
+    FOR_EACH(struct application, call, blocks_at(blocks, block)->applications) {
+        assignments_to_map(call->actuals, scratch);
+        term_id summary = summaries[blocks->block_of_node[call->exit] - 1];
+        all = term_and(terms, all,
+                       term_implies(terms, call->guard, term_substitute(terms, summary, scratch)));
     }
     return all;
+}
+
+term_id abstraction_calls(struct abstraction *abstraction, uint32_t block)
+{
+    return summarised_calls(abstraction->blocks, block, abstraction->summaries,
+                            &abstraction->scratch);
+}
+
+uint32_t abstraction_pool_block(const struct abstraction *abstraction, uint32_t block)
+{
+    return abstraction->task->blocks->block_of_node[blocks_at(abstraction->blocks, block)->node] -
+           1;
+}
+
+static void add_pool_facts(struct abstraction *abstraction, uint32_t block, GArray *conjuncts)
+{
+    struct task *task = abstraction->task;
+    uint32_t large = abstraction_pool_block(abstraction, block);
+    if (abstraction->blocks == task->blocks) {
+        pool_assumptions(task->pool, block, conjuncts);
+    } else if (large != NOT_REACHED) {
+        const GArray *facts = pool_facts(task->pool, large);
+        g_array_append_vals(conjuncts, facts->data, facts->len);
+    }
 }
 
 void abstraction_assume(struct abstraction *abstraction, const struct abstract_state *state,
                         GArray *conjuncts)
 {
     g_autoptr(GArray) general = term_array_new();
-    pool_assumptions(abstraction->task->pool, state->block, general);
+    add_pool_facts(abstraction, state->block, general);
     term_array_add(general, abstraction_calls(abstraction, state->block));
     term_array_add(general, state_predicates(abstraction->terms, state));
     abstraction_focus(abstraction, state);
@@ -63,7 +84,6 @@ void abstraction_pull_back(struct abstraction *abstraction, const struct block_e
                                          abstraction_specialise(abstraction, assignment->value)};
             g_array_append_val(assignments, special);
         }
-    term_map_clear(&abstraction->scratch);
     assignments_to_map(assignments, &abstraction->scratch);
     FOR_EACH(term_id, fact, facts)
         term_array_add(found, term_substitute(terms, *fact, &abstraction->scratch));

@@ -23,7 +23,12 @@ void abstraction_focus(struct abstraction *abstraction, const struct abstract_st
 /* A term of the block in focus, with the known values filled in. */
 term_id abstraction_specialise(struct abstraction *abstraction, term_id term);
 
-/* What the summaries say of the calls that the block skips. */
+/* The task's block that starts where this one does, or NOT_REACHED. */
+uint32_t abstraction_pool_block(const struct abstraction *abstraction, uint32_t block);
+
+/* What summaries, one for each block, say of the calls that the block skips. */
+term_id summarised_calls(const struct blocks *blocks, uint32_t block, const term_id *summaries,
+                         struct term_map *scratch);
 term_id abstraction_calls(struct abstraction *abstraction, uint32_t block);
 
 /* Focuses on the state, and appends all else that may be assumed while its block runs. */

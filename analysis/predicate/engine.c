@@ -1,12 +1,17 @@
 /* Shares each slice among three searches that differ in their first precision: the values of all
-   variables that take few, nothing at all, and what Spacer suggests. */
+   variables that take few, nothing at all, and what Spacer suggests. Recursion is also tabulated.
+ */
 #include "analysis/engine/engines.h"
 #include "analysis/engine/pool.h"
+#include "analysis/predicate/granularity.h"
 #include "analysis/predicate/search.h"
+#include "analysis/predicate/tabulation.h"
 #include "analysis/predicate/suggestion.h"
 
 enum {
-    LEAST_SPACER_WORK = 60000
+    LEAST_SPACER_WORK = 60000,
+    MOST_STALLED_WORK = 400000,
+    SHORTEST_BLOCK = 8 /* transitions */
 };
 
 enum arithmetic {
@@ -25,7 +30,12 @@ struct question {
 struct predicate_engine {
     struct task *task;
     struct search *with_values, *plain, *suggested;
+    struct fine_blocks *fine; /* those of `plain`, once large ones have proved too hard */
+    uint32_t block_length;
+    struct tabulation *tabulation;
+    GArray *checks;
     GQueue questions;
+    bool has_begun; /* the first slice goes to `plain`, and is enough for a small program */
 };
 
 static void ask_later(struct predicate_engine *engine, const check_id *checks, guint count,
@@ -48,13 +58,14 @@ static void question_free(void *data)
 static void *start(struct task *task)
 {
     struct predicate_engine *engine = g_new0(struct predicate_engine, 1);
-    g_autoptr(GArray) checks = g_array_new(FALSE, FALSE, sizeof(check_id));
+    GArray *checks = engine->checks = g_array_new(FALSE, FALSE, sizeof(check_id));
     FOR_EACH_ID(check, task->program->unit->checks)
         if (task->open[check])
             g_array_append_val(checks, check);
     engine->task = task;
-    engine->with_values = abstract_search_new(task, checks, true);
-    engine->plain = abstract_search_new(task, checks, false);
+    engine->with_values = abstract_search_new(task, task->blocks, checks, true);
+    engine->plain = abstract_search_new(task, task->blocks, checks, false);
+    engine->tabulation = task->model->has_shared_calls ? tabulation_new(task) : NULL;
     for (int kind = 0; task->blocks->items->len > 1 && kind < ARITHMETIC_COUNT; kind++)
         ask_later(engine, (check_id *)(void *)checks->data, checks->len, kind);
     return engine;
@@ -88,7 +99,7 @@ static void ask_spacer(struct predicate_engine *engine)
                                : ANSWER_UNSATISFIABLE;
     if (answer == ANSWER_SATISFIABLE) {
         abstract_search_free(engine->suggested);
-        engine->suggested = abstract_search_new(task, question->checks, false);
+        engine->suggested = abstract_search_new(task, task->blocks, question->checks, false);
         search_suggest(engine->suggested, predicates);
     } else if (count > 1 && (answer == ANSWER_UNSATISFIABLE || question->attempts > 1)) {
         ask_in_halves(engine, question);
@@ -105,35 +116,82 @@ static void advance_search(const struct task *task, struct search **search)
         g_clear_pointer(search, abstract_search_free);
 }
 
+/* Starts the plain search again on blocks a quarter as long, when it gets nowhere. */
+static void adjust_blocks(struct predicate_engine *engine)
+{
+    struct task *task = engine->task;
+    if (!engine->plain || abstract_search_stalled_work(engine->plain) < MOST_STALLED_WORK)
+        return;
+    uint32_t length = (engine->fine ? engine->block_length : longest_block(task->model)) / 4;
+    struct fine_blocks *fine =
+        length >= SHORTEST_BLOCK ? fine_blocks_new(task->model, length, &task->budget) : NULL;
+    if (!fine)
+        return;
+    abstract_search_free(engine->plain);
+    fine_blocks_free(engine->fine);
+    engine->fine = fine;
+    engine->block_length = length;
+    engine->plain = abstract_search_new(task, fine->blocks, engine->checks, false);
+}
+
 /* Limits the budget to one of so many equal parts of what is left before `end`. */
 static void allow_share(struct budget *budget, uint64_t end, uint32_t parts)
 {
-    budget->limit = budget->spent + (end - MIN(end, budget->spent)) / MAX(parts, 1);
+    budget->limit = budget->spent + (end - MIN(end, budget->spent)) / parts;
+}
+
+/* A search that has come as far as the pool's check gets all the work that it needs. */
+static void finish_proofs(struct predicate_engine *engine)
+{
+    struct search **searches[] = {&engine->with_values, &engine->plain, &engine->suggested};
+    for (size_t index = 0; index < G_N_ELEMENTS(searches); index++)
+        if (*searches[index] && abstract_search_has_invariant(*searches[index]))
+            advance_search(engine->task, searches[index]);
+}
+
+/* Half of the slice goes to the first search, and what one part leaves goes to the later ones. */
+static void run_searches(struct predicate_engine *engine)
+{
+    struct task *task = engine->task;
+    uint64_t end = task->budget.limit;
+    uint32_t later =
+        engine->questions.length && budget_left(&task->budget) >= 2 * LEAST_SPACER_WORK;
+    later += (engine->plain != NULL) + (engine->suggested != NULL) + (engine->tabulation != NULL);
+    allow_share(&task->budget, end, later ? 2 : 1);
+    advance_search(task, &engine->with_values);
+    if (engine->plain) {
+        allow_share(&task->budget, end, later--);
+        adjust_blocks(engine);
+        advance_search(task, &engine->plain);
+    }
+    if (engine->suggested) {
+        allow_share(&task->budget, end, later--);
+        advance_search(task, &engine->suggested);
+    }
+    if (engine->tabulation && task->open_count) {
+        allow_share(&task->budget, end, later);
+        if (!tabulation_advance(engine->tabulation))
+            g_clear_pointer(&engine->tabulation, tabulation_free);
+    }
+    task->budget.limit = end;
 }
 
 static bool advance(void *state)
 {
     struct predicate_engine *engine = state;
     struct task *task = engine->task;
-    uint64_t end = task->budget.limit;
-    struct search **searches[] = {&engine->with_values, &engine->plain, &engine->suggested};
-    for (size_t index = 0; index < G_N_ELEMENTS(searches); index++)
-        if (*searches[index] && abstract_search_has_invariant(*searches[index]))
-            advance_search(task, searches[index]);
-    uint32_t asks = engine->questions.length != 0;
-    allow_share(&task->budget, end, 1 + (engine->plain != NULL) + asks);
-    advance_search(task, &engine->with_values);
-    allow_share(&task->budget, end, 1 + asks + (engine->suggested != NULL));
-    advance_search(task, &engine->plain);
-    allow_share(&task->budget, end, 1 + asks);
-    advance_search(task, &engine->suggested);
-    task->budget.limit = end;
+    finish_proofs(engine);
+    if (!engine->has_begun)
+        advance_search(task, &engine->plain);
+    engine->has_begun = true;
+    run_searches(engine);
     while (task->open_count && engine->questions.length &&
            budget_left(&task->budget) >= LEAST_SPACER_WORK) {
         ask_spacer(engine);
         advance_search(task, &engine->suggested);
     }
-    return engine->with_values || engine->plain || engine->suggested || engine->questions.length;
+    return engine->with_values || engine->plain || engine->suggested || engine->tabulation ||
+           engine->questions.length;
 }
 
 static void finish(void *state)
@@ -142,6 +200,9 @@ static void finish(void *state)
     abstract_search_free(engine->with_values);
     abstract_search_free(engine->plain);
     abstract_search_free(engine->suggested);
+    fine_blocks_free(engine->fine);
+    tabulation_free(engine->tabulation);
+    g_array_unref(engine->checks);
     g_queue_clear_full(&engine->questions, question_free);
     g_free(engine);
 }

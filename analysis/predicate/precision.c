@@ -2,7 +2,8 @@
 
 enum {
     MOST_PREDICATES = 200, /* for one block */
-    MOST_COMPUTED_VALUES = 12
+    MOST_COMPUTED_VALUES = 16,
+    FEW_VALUES = 2
 };
 
 struct precision {
@@ -13,8 +14,21 @@ struct precision {
     struct term_map written;  /* all terms that the blocks' exits mention */
     struct term_map computed; /* for a variable: how many other values it took */
     struct term_map counted;  /* those values, as equations */
+    struct term_map is_counter;
     struct term_map dropped, seen;
 };
+
+/* Whether some branch of the value is a sum or a product. */
+static bool is_arithmetic(struct precision *precision, term_id value)
+{
+    struct term node = term_get(precision->terms, value);
+    if (node.op != TERM_IF)
+        return node.op >= TERM_ADD && node.op <= TERM_MULTIPLY;
+    if (term_map_get(&precision->seen, value))
+        return false;
+    term_map_set(&precision->seen, value, 1);
+    return is_arithmetic(precision, node.operands[1]) || is_arithmetic(precision, node.operands[2]);
+}
 
 static void collect_written(struct precision *precision)
 {
@@ -22,8 +36,12 @@ static void collect_written(struct precision *precision)
     FOR_EACH(struct block, block, precision->blocks->items)
         FOR_EACH(struct block_exit, exit, block->exits) {
             term_collect(precision->terms, exit->guard, &precision->written, found);
-            FOR_EACH(struct assignment, assignment, exit->assignments)
+            FOR_EACH(struct assignment, assignment, exit->assignments) {
                 term_collect(precision->terms, assignment->value, &precision->written, found);
+                term_map_clear(&precision->seen);
+                if (is_arithmetic(precision, assignment->value))
+                    term_map_set(&precision->is_counter, assignment->variable, 1);
+            }
         }
 }
 
@@ -49,6 +67,7 @@ void precision_free(struct precision *precision)
     term_map_release(&precision->counted);
     term_map_release(&precision->dropped);
     term_map_release(&precision->seen);
+    term_map_release(&precision->is_counter);
     g_free(precision);
 }
 
@@ -101,7 +120,7 @@ bool precision_tracks(const struct precision *precision, term_id variable)
 
 bool precision_count(struct precision *precision, term_id variable, term_id value)
 {
-    if (term_map_get(&precision->written, value))
+    if (term_map_get(&precision->written, value) && !term_map_get(&precision->is_counter, variable))
         return true;
     term_id equation = term_equal(precision->terms, variable, value);
     uint32_t count = term_map_get(&precision->computed, variable);
@@ -112,12 +131,18 @@ bool precision_count(struct precision *precision, term_id variable, term_id valu
     return count <= MOST_COMPUTED_VALUES;
 }
 
-void precision_drop_counters(struct precision *precision)
+bool precision_drop_counters(struct precision *precision, bool is_refining)
 {
     /* Counters move together, so those that are close behind go too. */
+    uint32_t most = is_refining ? FEW_VALUES : MOST_COMPUTED_VALUES / 2;
+    bool drops = false;
     FOR_EACH(struct state_variable, variable, precision->blocks->model->variables)
-        if (term_map_get(&precision->computed, variable->term) > MOST_COMPUTED_VALUES / 2)
+        if (term_map_get(&precision->computed, variable->term) > most &&
+            precision_tracks(precision, variable->term)) {
             term_map_set(&precision->dropped, variable->term, 1);
-    for (guint block = 0; block < precision->predicates->len; block++)
+            drops = true;
+        }
+    for (guint block = 0; drops && block < precision->predicates->len; block++)
         g_array_set_size(precision->predicates->pdata[block], 0);
+    return drops;
 }

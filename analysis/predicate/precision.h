@@ -22,11 +22,13 @@ void precision_add_around(struct precision *precision, uint32_t block, term_id l
 
 bool precision_tracks(const struct precision *precision, term_id variable);
 
-/* Notes a value of a tracked variable. False once it has taken too many that are not written in the
-   program, as a counter does. */
+/* Notes a value of a tracked variable. False once it has taken too many that come from arithmetic,
+   as a counter does. */
 bool precision_count(struct precision *precision, term_id variable, term_id value);
 
-/* Stops tracking such variables, and forgets the predicates, which were made for their values. */
-void precision_drop_counters(struct precision *precision);
+/* Stops tracking such variables, and forgets the predicates, which were made for their values. When
+   refining, a few values are too many: each would need predicates of its own. False if none goes.
+ */
+bool precision_drop_counters(struct precision *precision, bool is_refining);
 
 #endif

@@ -106,11 +106,13 @@ static term_id isolate(struct projection *projection, const struct term *compari
         return NO_TERM;
     term_id left = term_resize(terms, comparison->operands[0], width, false);
     term_id right = term_resize(terms, comparison->operands[1], width, false);
-    term_id difference = term_subtract(terms, left, right);
-    term_id rest = replaced(projection, difference, variable, term_constant(terms, width, 0));
-    if (term_subtract(terms, difference, rest) == variable)
-        return term_negate(terms, rest);
-    return term_subtract(terms, rest, difference) == variable ? rest : NO_TERM;
+    for (int side = 0; side < 2; side++) {
+        term_id difference = term_subtract(terms, side ? left : right, side ? right : left);
+        term_id rest = replaced(projection, difference, variable, term_constant(terms, width, 0));
+        if (term_subtract(terms, rest, difference) == variable)
+            return rest;
+    }
+    return NO_TERM;
 }
 
 /* Replaces the variable in the literals, unless that makes one of them false in the model. */

@@ -39,6 +39,7 @@ struct search {
     bool has_counters;
     GArray *invariant; /* of struct candidate, while the pool checks it */
     uint32_t offers;
+    uint64_t stalled_work;
     bool is_over;
 };
 
@@ -103,7 +104,7 @@ static enum cpa_answer stop(void *analysis, const GPtrArray *reached,
 
 static bool has_counter(struct search *search, const struct abstract_state *state)
 {
-    const GArray *live = block_live(search->task->blocks, state->block);
+    const GArray *live = block_live(search->abstraction.blocks, state->block);
     bool found = false;
     for (uint32_t index = 0; index < state->count && state->literals[index].value; index++)
         found |= !precision_count(search->abstraction.precision,
@@ -140,6 +141,7 @@ static bool inspect(void *analysis, struct cpa_state *node)
 {
     struct search *search = analysis;
     struct abstract_state *state = node->value;
+    search->stalled_work = state->node ? search->stalled_work : 0;
     state->node = node;
     search->has_counters = has_counter(search, state);
     search->is_over |= search->state_count > MOST_STATES;
@@ -154,7 +156,7 @@ static const struct cpa predicate_cpa = {
 
 static void restart_tree(struct search *search)
 {
-    const struct blocks *blocks = search->task->blocks;
+    const struct blocks *blocks = search->abstraction.blocks;
     g_autoptr(GArray) nothing = g_array_new(FALSE, FALSE, sizeof(struct literal));
     g_clear_pointer(&search->successors, successors_free);
     cpa_free(search->run);
@@ -166,7 +168,7 @@ static void restart_tree(struct search *search)
 /* Summaries are least fixpoints: at first no call returns. */
 static void restart(struct search *search)
 {
-    for (guint block = 0; block < search->task->blocks->items->len; block++) {
+    for (guint block = 0; block < search->abstraction.blocks->items->len; block++) {
         g_ptr_array_set_size(search->returns[block], 0);
         search->abstraction.summaries[block] = TERM_FALSE;
     }
@@ -175,7 +177,7 @@ static void restart(struct search *search)
 
 static void add_edges(struct search *search, uint32_t block)
 {
-    const GArray *exits = blocks_at(search->task->blocks, block)->exits;
+    const GArray *exits = blocks_at(search->abstraction.blocks, block)->exits;
     for (uint32_t exit = 0; exit < exits->len; exit++) {
         struct graph_edge edge = {block, g_array_index(exits, struct block_exit, exit).target};
         g_array_append_val(search->edges, edge);
@@ -183,16 +185,17 @@ static void add_edges(struct search *search, uint32_t block)
     }
 }
 
-struct search *abstract_search_new(struct task *task, const GArray *checks, bool tracks_values)
+struct search *abstract_search_new(struct task *task, const struct blocks *blocks,
+                                   const GArray *checks, bool tracks_values)
 {
-    guint block_count = task->blocks->items->len;
+    guint block_count = blocks->items->len;
     struct search *search = g_new(struct search, 1);
     *search =
         (struct search){.abstraction = {.task = task,
                                         .terms = task->terms,
-                                        .blocks = task->blocks,
+                                        .blocks = blocks,
                                         .solver = solver_new(task->smt, task->terms, &task->budget),
-                                        .precision = precision_new(task->blocks, tracks_values),
+                                        .precision = precision_new(blocks, tracks_values),
                                         .summaries = g_new(term_id, block_count)},
                         .task = task,
                         .goals = g_array_new(FALSE, TRUE, sizeof(struct goal)),
@@ -219,7 +222,7 @@ void abstract_search_free(struct search *search)
     successors_free(search->successors);
     refinement_free(search->refinement);
     cpa_free(search->run);
-    for (guint block = 0; block < search->task->blocks->items->len; block++)
+    for (guint block = 0; block < search->abstraction.blocks->items->len; block++)
         g_ptr_array_unref(search->returns[block]);
     g_free(search->returns);
     g_clear_pointer(&search->invariant, g_array_unref);
@@ -253,7 +256,7 @@ static void resume_postponed(struct search *search)
 
 static bool has_summaries(const struct search *search)
 {
-    for (guint block = 0; block < search->task->blocks->items->len; block++)
+    for (guint block = 0; block < search->abstraction.blocks->items->len; block++)
         if (search->returns[block]->len)
             return true;
     return false;
@@ -275,7 +278,8 @@ static void refine(struct search *search)
         goal->standing = GOAL_DROPPED;
     if (pivot && ++goal->refinements >= search->quota)
         goal->standing = GOAL_POSTPONED;
-    if (pivot && has_summaries(search))
+    if (pivot &&
+        (precision_drop_counters(search->abstraction.precision, true) || has_summaries(search)))
         restart(search);
     else if (pivot)
         cpa_prune(search->run, pivot->node);
@@ -305,7 +309,7 @@ static bool gather(const struct search *search, uint32_t block, GPtrArray *kept)
 
 static bool grow_summaries(struct search *search)
 {
-    const struct blocks *blocks = search->task->blocks;
+    const struct blocks *blocks = search->abstraction.blocks;
     bool grew = false;
     for (uint32_t block = 0; block < blocks->items->len; block++) {
         if (!model_node(blocks->model, blocks_at(blocks, block)->node)->is_shared_exit ||
@@ -325,13 +329,16 @@ static bool grow_summaries(struct search *search)
 static GArray *describe_tree(const struct search *search)
 {
     GArray *invariant = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    for (uint32_t block = 1; block < search->task->blocks->items->len; block++) {
+    for (uint32_t block = 1; block < search->abstraction.blocks->items->len; block++) {
         g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func(state_unref);
         g_autoptr(GArray) facts = term_array_new();
+        uint32_t large = abstraction_pool_block(&search->abstraction, block);
+        if (large == NOT_REACHED)
+            continue;
         gather(search, block, states);
         states_describe(search->task->terms, states, facts);
         FOR_EACH(term_id, fact, facts) {
-            struct candidate candidate = {block, *fact};
+            struct candidate candidate = {large, *fact};
             g_array_append_val(invariant, candidate);
         }
     }
@@ -354,6 +361,11 @@ static bool offer(struct search *search)
     return true;
 }
 
+uint64_t abstract_search_stalled_work(const struct search *search)
+{
+    return search->invariant ? 0 : search->stalled_work;
+}
+
 bool abstract_search_has_invariant(const struct search *search)
 {
     return search->invariant;
@@ -368,13 +380,14 @@ static void explore(struct search *search)
             search->invariant = describe_tree(search);
     } else if (search->has_counters) {
         search->has_counters = false;
-        precision_drop_counters(search->abstraction.precision);
+        precision_drop_counters(search->abstraction.precision, false);
         restart(search);
     }
 }
 
 bool abstract_search_advance(struct search *search)
 {
+    search->stalled_work += budget_left(&search->task->budget);
     while (!search->is_over && budget_left(&search->task->budget)) {
         if (search->refinement && !is_pursued(search, search->refined))
             g_clear_pointer(&search->refinement, refinement_free);

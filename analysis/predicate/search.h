@@ -8,12 +8,16 @@
 
 struct search;
 
-/* Works on those `checks`, of check_id, that stay open. */
-struct search *abstract_search_new(struct task *task, const GArray *checks, bool tracks_values);
+/* Works on those `checks`, of check_id, that stay open. `blocks` are the task's, or finer ones. */
+struct search *abstract_search_new(struct task *task, const struct blocks *blocks,
+                                   const GArray *checks, bool tracks_values);
 void abstract_search_free(struct search *search);
 
 /* Adds predicates, given as struct candidate, before the search begins. */
 void search_suggest(struct search *search, const GArray *predicates);
+
+/* The work of the latest turns in which it found no new state. */
+uint64_t abstract_search_stalled_work(const struct search *search);
 
 /* Whether only the pool's check is left to do. */
 bool abstract_search_has_invariant(const struct search *search);
