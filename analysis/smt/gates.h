@@ -1,0 +1,11 @@
+/* An estimate of the circuit that a term becomes as bit-vectors. Z3 heeds no limit while it builds
+   that, so a query must be known to fit before it is tried. Not for use outside this folder. */
+#ifndef VOUCH_SMT_GATES_H
+#define VOUCH_SMT_GATES_H
+
+#include "analysis/term/term.h"
+
+/* For the term's own operator. */
+uint64_t gate_count(const struct terms *terms, term_id term);
+
+#endif
