@@ -7,7 +7,11 @@
 #include "analysis/portfolio/summary.h"
 
 enum {
-    BUILD_WORK = 600000, /* for each entry point */
+    /* In a build, entry points share the unit's work by their number of checks, within these
+     * bounds. */
+    UNIT_WORK = 2400000,
+    LEAST_ENTRY_WORK = 60000,
+    MOST_ENTRY_WORK = 900000,
     PASS_GROWTH = 6
 };
 
@@ -135,15 +139,27 @@ static uint32_t count_unfinished(const struct analysis *analysis)
     return count;
 }
 
+static uint64_t count_open_checks(const struct analysis *analysis)
+{
+    uint64_t count = 0;
+    FOR_EACH(struct entry, entry, analysis->entries)
+        count += entry->open->len;
+    return count;
+}
+
 static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
-    uint64_t work = BUILD_WORK;
+    uint64_t scale = 1;
     do {
         bool is_last = is_deep && count_unfinished(analysis) == 1;
-        FOR_EACH(struct entry, entry, analysis->entries)
-            work_on(analysis, entry, is_last ? G_MAXINT64 : work);
-        work *= PASS_GROWTH;
+        uint64_t work_per_check = UNIT_WORK / MAX(count_open_checks(analysis), 1);
+        FOR_EACH(struct entry, entry, analysis->entries) {
+            uint64_t work =
+                CLAMP(work_per_check * entry->open->len, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
+            work_on(analysis, entry, is_last ? G_MAXINT64 : work * scale);
+        }
+        scale *= PASS_GROWTH;
     } while (is_deep && count_unfinished(analysis) && !is_over(analysis));
 }
 

@@ -1,5 +1,5 @@
-/* An estimate of the circuit that a term becomes as bit-vectors. Z3 heeds no limit while it builds
-   that, so a query must be known to fit before it is tried. Not for use outside this folder. */
+/* An estimate of the circuit that a term becomes as bit-vectors. Not for use outside this folder.
+ */
 #ifndef VOUCH_SMT_GATES_H
 #define VOUCH_SMT_GATES_H
 

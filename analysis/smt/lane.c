@@ -4,10 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/smt/gates.h"
+
 /* Z3 does not count the work of building terms, or of starting a check. */
 enum {
     WORK_PER_TERM = 12,
     WORK_PER_CHECK = 150,
+    /* All that taking in a term or a gate costs, counted or not. */
+    INTAKE_PER_TERM = 40,
+    INTAKE_PER_GATE = 12,
     WORK_PER_WHOLE_CHECK = 3000
 };
 
@@ -32,7 +37,7 @@ struct lane {
     Z3_model model;
     GArray *scopes;   /* one for each asserted conjunct */
     GArray *declared; /* the terms whose side constraints are asserted */
-    struct term_map is_declared;
+    struct term_map is_declared, is_weighed;
     GArray *proxies; /* of Z3_ast: one for each assumption */
 };
 
@@ -152,6 +157,7 @@ void lane_free(struct lane *lane)
     g_array_unref(lane->declared);
     g_array_unref(lane->proxies);
     term_map_release(&lane->is_declared);
+    term_map_release(&lane->is_weighed);
     g_free(lane);
 }
 
@@ -194,6 +200,31 @@ static void keep_scopes(struct lane *lane, guint count)
     g_array_set_size(lane->declared, first);
     Z3_solver_pop(lane->smt->context, lane->solver, lane->scopes->len - count);
     g_array_set_size(lane->scopes, count);
+}
+
+static uint64_t weigh(struct lane *lane, term_id term)
+{
+    if (!term || term_map_get(&lane->is_weighed, term) ||
+        (lane->kind != LANE_WHOLE && term_map_get(&lane->is_declared, term)))
+        return 0;
+    term_map_set(&lane->is_weighed, term, 1);
+    uint64_t work = lane->kind == LANE_INTEGERS
+                        ? INTAKE_PER_TERM
+                        : WORK_PER_TERM + INTAKE_PER_GATE * gate_count(lane->terms, term);
+    for (int index = 0; index < 3; index++)
+        work += weigh(lane, term_get(lane->terms, term).operands[index]);
+    return work;
+}
+
+uint64_t lane_intake(struct lane *lane, const struct query *query)
+{
+    uint64_t work = 0;
+    term_map_clear(&lane->is_weighed);
+    for (uint32_t index = 0; index < query->count; index++)
+        work += weigh(lane, query->conjuncts[index]);
+    for (uint32_t index = 0; index < query->assumption_count; index++)
+        work += weigh(lane, query->assumptions[index]);
+    return work;
 }
 
 /* Returns how many terms were new. */

@@ -22,6 +22,9 @@ struct lane;
 struct lane *lane_new(struct smt *smt, struct terms *terms, enum lane_kind kind);
 void lane_free(struct lane *lane);
 
+/* About how much work it is to take in the query. Z3 heeds no limit meanwhile. */
+uint64_t lane_intake(struct lane *lane, const struct query *query);
+
 /* Works for about `limit` units and adds what it used to `*spent`. A satisfiable answer may rest on
    what the encoding leaves open. */
 enum answer lane_check(struct lane *lane, const struct query *query, uint64_t limit,

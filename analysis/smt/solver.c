@@ -7,6 +7,7 @@
 enum {
     FIRST_LIMIT = 30000,
     GROWTH = 4,
+    LARGEST_INTAKE = 30000000, /* a larger query would not fit in memory */
     /* The lane that answered last gets this many times the others' share. */
     FAVOUR = 3
 };
@@ -18,6 +19,7 @@ struct solver {
     struct lane *lanes[LANE_COUNT];
     enum lane_kind favourite;
     uint64_t first_limit;
+    bool needs_more_budget; /* a lane could not even take in the current query */
     struct valuation *valuation;
     GArray *conjuncts; /* the query's, and then lemmas about arrays and products */
 };
@@ -84,7 +86,14 @@ static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct q
         solver->lanes[kind] = lane_new(solver->smt, solver->terms, kind);
     struct lane *lane = solver->lanes[kind];
     struct budget *budget = solver->budget;
-    uint64_t end = budget->spent + MIN(limit, budget_left(budget));
+    uint64_t intake = lane_intake(lane, query);
+    if (intake > MIN(budget_left(budget), LARGEST_INTAKE)) {
+        solver->needs_more_budget |= intake <= LARGEST_INTAKE;
+        *useful = false;
+    }
+    if (!*useful || (kind != LANE_INTEGERS && intake > 2 * limit))
+        return ANSWER_UNKNOWN;
+    uint64_t end = budget->spent + MIN(MAX(limit, 2 * intake), budget_left(budget));
     while (budget->spent < end) {
         enum answer answer = lane_check(lane, query, end - budget->spent, &budget->spent);
         if (answer == ANSWER_UNKNOWN)
@@ -121,6 +130,7 @@ static uint32_t flags_of(const struct terms *terms, const struct query *query)
 static enum answer race(struct solver *solver, struct query *query, GArray *core)
 {
     bool useful[LANE_COUNT] = {true, !(flags_of(solver->terms, query) & TERM_HAS_FLOAT), true};
+    solver->needs_more_budget = false;
     for (uint64_t limit = solver->first_limit; useful[0] || useful[1] || useful[2];
          limit *= GROWTH) {
         for (int turn = 0; turn < LANE_COUNT; turn++) {
@@ -143,6 +153,9 @@ static enum answer race(struct solver *solver, struct query *query, GArray *core
             return answer;
         }
     }
+    /* An empty budget tells the caller that it may ask again with a larger one. */
+    if (solver->needs_more_budget)
+        budget_spend(solver->budget, budget_left(solver->budget));
     return ANSWER_UNKNOWN;
 }
 
