@@ -29,9 +29,11 @@ static bool adopt_settings(struct options *options, const struct witness *witnes
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned index = 0; index < witness->specifications->len; index++)
         g_string_append_printf(text, "%s\n", (const char *)witness->specifications->pdata[index]);
-    struct options specified = {0};
-    bool is_understood = properties_from_specification(&specified, text->str,
-                                                       options->properties_chosen ? NULL : error);
+    /* Some tools state no specification, and mean that an error is reached. */
+    struct options specified = {.properties = PROPERTY_UNREACH_CALL | PROPERTY_ASSERT};
+    bool is_understood =
+        !text->len || properties_from_specification(&specified, text->str,
+                                                    options->properties_chosen ? NULL : error);
     if (!options->properties_chosen)
         options->properties = specified.properties;
     options->entries = options->entries ?: g_steal_pointer(&specified.entries);

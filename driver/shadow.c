@@ -1,8 +1,8 @@
 #include "driver/shadow.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "analysis/system/process.h"
 #include "driver/installation.h"
@@ -14,7 +14,7 @@ enum attempt {
     WITHOUT_PLUGIN /* tells a wrong source from one that only the shadow compile refuses */
 };
 
-static char **command_for(const struct job *job, enum attempt attempt, const char *unit_path)
+static char **command_for(const struct job *job, enum attempt attempt, int unit_file)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)job->compiler);
@@ -25,7 +25,8 @@ static char **command_for(const struct job *job, enum attempt attempt, const cha
 
     g_autofree char *plugin = installed_path("vouch.so");
     g_autofree char *load = g_strconcat("-fplugin=", plugin, NULL);
-    g_autofree char *write = g_strconcat("-fplugin-arg-vouch-shadow=", unit_path, NULL);
+    g_autofree char *write =
+        g_strdup_printf("-fplugin-arg-vouch-shadow=/proc/self/fd/%d", unit_file);
     g_strv_builder_add_many(command, load, write, NULL);
     if (attempt == WITHOUT_ASSERTS)
         g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-plain");
@@ -49,15 +50,16 @@ static char *limit_reached(const struct job *job, const struct process *compiler
 }
 
 /* Fails when there is no point in another attempt. */
-static bool run_compiler(const struct job *job, enum attempt attempt, const char *unit_path,
+static bool run_compiler(const struct job *job, enum attempt attempt, int unit_file,
                          struct process *compiler, GError **error)
 {
-    g_auto(GStrv) command = command_for(job, attempt, unit_path);
+    g_auto(GStrv) command = command_for(job, attempt, unit_file);
     g_autoptr(GError) problem = NULL;
     double start = cpu_seconds_used();
     process_clear(compiler);
     *compiler = (struct process){.command = command,
                                  .input = job->input,
+                                 .shared = unit_file,
                                  .cpu_seconds = (uint32_t)MAX(1, job->deadline - start),
                                  .data_mebibytes = job->options->memory_mebibytes,
                                  .discards_output = true};
@@ -93,10 +95,13 @@ static void explain_failure(const struct job *job, struct process *compiler, GEr
 {
     bool crashed = has_crashed(compiler);
     g_autofree char *cause = first_error(compiler);
-    if (!run_compiler(job, WITHOUT_PLUGIN, NULL, compiler, error))
+    if (!run_compiler(job, WITHOUT_PLUGIN, 0, compiler, error))
         return;
     if (has_crashed(compiler))
-        g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "the compiler crashed, most likely because the memory limit of %u MiB was reached", job->options->memory_mebibytes);
+        g_set_error(
+            error, JOB_ERROR, JOB_GAVE_UP,
+            "the compiler crashed, most likely because the memory limit of %u MiB was reached",
+            job->options->memory_mebibytes);
     else if (!process_succeeded(compiler))
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "the source does not compile:\n%s",
                     g_strchomp(compiler->errors));
@@ -105,14 +110,13 @@ static void explain_failure(const struct job *job, struct process *compiler, GEr
                     "the shadow compile failed: %s", cause);
 }
 
-static bool write_unit(const struct job *job, const char *unit_path, bool *lost_asserts,
-                       GError **error)
+static bool write_unit(const struct job *job, int unit_file, bool *lost_asserts, GError **error)
 {
     struct process compiler = {0};
-    bool ran = run_compiler(job, WITH_ASSERTS, unit_path, &compiler, error);
+    bool ran = run_compiler(job, WITH_ASSERTS, unit_file, &compiler, error);
     *lost_asserts = ran && !process_succeeded(&compiler);
     if (*lost_asserts)
-        ran = run_compiler(job, WITHOUT_ASSERTS, unit_path, &compiler, error);
+        ran = run_compiler(job, WITHOUT_ASSERTS, unit_file, &compiler, error);
     bool written = ran && process_succeeded(&compiler);
     if (ran && !written)
         explain_failure(job, &compiler, error);
@@ -122,15 +126,13 @@ static bool write_unit(const struct job *job, const char *unit_path, bool *lost_
 
 GBytes *shadow_compile(const struct job *job, bool *lost_asserts, GError **error)
 {
-    g_autofree char *unit_path = NULL;
-    int file = g_file_open_tmp("vouch-XXXXXX.unit", &unit_path, error);
-    if (file < 0)
+    int unit_file = memory_file_new(error);
+    if (unit_file < 0)
         return NULL;
-    g_close(file, NULL);
-    char *contents = NULL;
     size_t length = 0;
-    bool read = write_unit(job, unit_path, lost_asserts, error) &&
-                g_file_get_contents(unit_path, &contents, &length, error);
-    g_unlink(unit_path);
-    return read ? g_bytes_new_take(contents, length) : NULL;
+    char *contents = write_unit(job, unit_file, lost_asserts, error)
+                         ? memory_file_read(unit_file, &length)
+                         : NULL;
+    close(unit_file);
+    return contents ? g_bytes_new_take(contents, length) : NULL;
 }

@@ -25,6 +25,7 @@ class Verdicts(ScratchTest):
         self.assertEqual((result.returncode, last_line(result)), (1, "verdict: false"))
         self.assertRegex(result.stderr, r"(?m)^a\.c:6:16: warning: .*\[vouch-div-by-zero\]$")
         self.assertIn("'input' is 7", result.stderr)
+        self.assertIn("'input > 0' is true", result.stderr)
 
     def test_unknown_comes_with_a_reason(self):
         result = self.check(CONDITIONAL)

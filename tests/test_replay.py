@@ -105,6 +105,11 @@ class Inputs(ReplayTest):
             self.write(WITNESS, FOREIGN.replace("VALUE", value))
             self.assert_replay(status)
 
+    def test_witness_without_a_specification(self):
+        self.write("a.c", FAULTY.replace("return share(input - 7)", "assert(input != 7)"))
+        self.write(WITNESS, FOREIGN.replace("VALUE", "7").replace('"specification"', '"other"'))
+        self.assert_replay(0)
+
 
 class Outcomes(ReplayTest):
     def test_failure_elsewhere_does_not_count(self):

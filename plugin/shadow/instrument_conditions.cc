@@ -33,11 +33,15 @@ static tree branch_condition(tree expression, bool is_negated, text_source text)
     if (truth_value_p(TREE_CODE(inner)))
         expression = inner;
     if (!short_circuits(expression)) {
+        /* An operand of && or || comes with tests against 0 that the user did not write. */
+        tree written = expression;
+        while (tests_truth(written, &inner) && TREE_CODE(written) == NE_EXPR)
+            written = inner;
         tree truth = instrument_value(expression);
         if (TREE_CODE(truth) == INTEGER_CST)
             return constant_boolean_node(integer_zerop(truth) == is_negated, boolean_type_node);
         truth = make_marker(MARK_CONDITION, TREE_TYPE(truth),
-                            site_with_text(expression, text(expression)), {truth});
+                            site_with_text(expression, text(written)), {truth});
         return build2(is_negated ? EQ_EXPR : NE_EXPR, boolean_type_node, truth,
                       build_zero_cst(TREE_TYPE(truth)));
     }
