@@ -65,12 +65,32 @@ static bool are_readable(const GPtrArray *files, GError **error)
     return true;
 }
 
+static bool have_distinct_witnesses(const GPtrArray *files, GError **error)
+{
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned index = 0; index < files->len; index++) {
+        const char *file = files->pdata[index];
+        g_autofree char *stem = source_stem(file);
+        const char *owner = g_hash_table_lookup(owners, stem);
+        if (owner) {
+            g_set_error(error, JOB_ERROR, JOB_REFUSED,
+                        "the witnesses of '%s' would replace those of '%s'; check them into "
+                        "separate folders",
+                        file, owner);
+            return false;
+        }
+        g_hash_table_insert(owners, g_steal_pointer(&stem), (void *)file);
+    }
+    return true;
+}
+
 enum exit_status command_check(struct arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
     if (!arguments->files->len)
         return refuse_call("'vouch check' needs a C file");
-    if (!are_readable(arguments->files, &error))
+    if (!are_readable(arguments->files, &error) ||
+        (witness_folder(&arguments->options) && !have_distinct_witnesses(arguments->files, &error)))
         return refuse_call("%s", error->message);
 
     enum exit_status worst = STATUS_YES;

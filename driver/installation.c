@@ -20,7 +20,27 @@ struct unit *installed_library(const struct unit *unit, GError **error)
     return library;
 }
 
-GStrvBuilder *compiler_command(const struct options *options)
+/* How many words belong to a flag that names an output or writes a side file; 0 for any other. */
+static unsigned output_flag_length(char **flag)
+{
+    if (flag[1] && g_regex_match_simple("^-(o|MF|MT|MQ)$", *flag, G_REGEX_RAW, 0))
+        return 2;
+    return g_regex_match_simple("^(-[cSE]$|-o|-M|-save-temps|--coverage$|-ftest-coverage$)", *flag,
+                                G_REGEX_RAW, 0);
+}
+
+/* Users paste whole compile commands, whose outputs are not ours to write. */
+static void add_flags(GStrvBuilder *command, char **flags)
+{
+    while (*flags) {
+        unsigned skipped = output_flag_length(flags);
+        if (!skipped)
+            g_strv_builder_add(command, *flags);
+        flags += MAX(skipped, 1);
+    }
+}
+
+GStrvBuilder *compiler_command(const struct options *options, char **flags)
 {
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add(command, g_getenv("VOUCH_CC") ?: "gcc");
@@ -29,6 +49,7 @@ GStrvBuilder *compiler_command(const struct options *options)
         g_strv_builder_add_many(command, "-m32", "-msse2", "-mfpmath=sse", NULL);
     if (options->data_model == DATA_MODEL_LP64)
         g_strv_builder_add(command, "-m64");
+    add_flags(command, flags);
     return command;
 }
 
@@ -40,8 +61,7 @@ void compiler_add_source(GStrvBuilder *command, const char *path)
 
 char **compiler_command_for(const struct options *options, char **flags, const char *path)
 {
-    g_autoptr(GStrvBuilder) command = compiler_command(options);
-    g_strv_builder_addv(command, (const char **)flags);
+    g_autoptr(GStrvBuilder) command = compiler_command(options, flags);
     g_strv_builder_add(command, "-S");
     compiler_add_source(command, path);
     return g_strv_builder_end(command);

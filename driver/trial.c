@@ -31,8 +31,7 @@ struct trial {
 
 static GStrvBuilder *start_command(const struct trial *trial)
 {
-    GStrvBuilder *command = compiler_command(trial->plan->options);
-    g_strv_builder_addv(command, (const char **)trial->arguments->flags);
+    GStrvBuilder *command = compiler_command(trial->plan->options, trial->arguments->flags);
     g_strv_builder_add_many(command, "-w", "-O0", NULL);
     return command;
 }

@@ -191,7 +191,8 @@ static void record_interruption(struct watch *watch, enum outcome outcome)
     if (outcome == OUTCOME_CRASHED)
         results_add_note(results, "vouch-fault", "%s", results->incomplete);
     else if (!options->whole_program && options->report == REPORT_VIOLATED)
-        results_add_note(results, "vouch-worker", "this file is not fully verified: %s", results->incomplete);
+        results_add_note(results, "vouch-worker", "this file is not fully verified: %s",
+                         results->incomplete);
 }
 
 struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, double seconds,

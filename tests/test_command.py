@@ -45,6 +45,10 @@ class Verdicts(ScratchTest):
         self.assertEqual(self.check(program, "--data-model", "ILP32", "--", "-DSIZE=4").returncode, 0)
         self.assertEqual(self.check(program, "--data-model=LP64", "--", "-DSIZE=4").returncode, 1)
 
+    def test_flags_for_outputs_are_ignored(self):
+        result = self.check(FAULTY, *"-- -c -o a.o -MD -MF a.d -save-temps --coverage -E".split())
+        self.assertEqual((result.returncode, self.files()), (1, ["a.c"]))
+
     def test_property_selects_the_checks(self):
         self.assertEqual(self.check(FAULTY, "--property", "assert,shift").returncode, 0)
 
@@ -119,6 +123,7 @@ class WrongCalls(ScratchTest):
             ("check a.c --keep", "does not apply"),
             ("check a.c -O2", "go after '--'"),
             ("check a.c --entry absent", "absent"),
+            ("check a.c ./a.c --witness-dir out", "would replace those of 'a.c'"),
             ("check absent.c", "cannot read 'absent.c': No such file"),
             ("check .", "not a regular file"),
             ("check broken.c", "broken.c:1:25: error"),

@@ -39,8 +39,9 @@ void evidence_add_flags(GStrvBuilder *command, uint32_t properties)
     }
     /* The harness still needs AddressSanitizer's library, to turn addresses into lines. */
     if (!has_address)
-        g_strv_builder_add_many(command, "-fsanitize=address", "--param=asan-stack=0", "--param=asan-globals=0",
-            "--param=asan-instrument-reads=0", "--param=asan-instrument-writes=0", NULL);
+        g_strv_builder_add_many(command, "-fsanitize=address", "--param=asan-stack=0",
+                                "--param=asan-globals=0", "--param=asan-instrument-reads=0",
+                                "--param=asan-instrument-writes=0", NULL);
 }
 
 /* With `report` NULL, any detector for the properties will do. */
