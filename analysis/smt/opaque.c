@@ -37,6 +37,18 @@ static term_id small_factors(struct terms *terms, const struct term *node, bool 
                     between(terms, low, node->operands[1], high, true));
 }
 
+static term_id square_fits(struct terms *terms, const struct term *node)
+{
+    uint32_t width = term_width(terms, node->operands[0]);
+    bool is_signed = node->value;
+    wide_bits highest = wide_mask(width - is_signed), root = 0;
+    for (wide_bits bit = (wide_bits)1 << width / 2; bit; bit >>= 1)
+        if ((root | bit) <= highest / (root | bit))
+            root |= bit;
+    return between(terms, term_constant(terms, width, is_signed ? -root : 0), node->operands[0],
+                   term_constant(terms, width, root), is_signed);
+}
+
 static term_id product_facts(struct terms *terms, term_id term, const struct term *node)
 {
     term_id facts = TERM_TRUE;
@@ -87,6 +99,8 @@ term_id opaque_facts(struct terms *terms, term_id term)
     case TERM_MULTIPLY:
         return product_facts(terms, term, &node);
     case TERM_MULTIPLY_FITS:
+        if (left == right)
+            return term_equal(terms, term, square_fits(terms, &node));
         return term_implies(terms, small_factors(terms, &node, node.value), term);
     default:
         return TERM_TRUE;

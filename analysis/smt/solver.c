@@ -2,11 +2,13 @@
 #include "analysis/smt/solver.h"
 
 #include "analysis/smt/algebra.h"
+#include "analysis/smt/cases.h"
 #include "analysis/smt/valuation.h"
 
 enum {
     FIRST_LIMIT = 30000,
     GROWTH = 4,
+    MOST_CASES = 8,
     LARGEST_INTAKE = 30000000, /* a larger query would not fit in memory */
     /* The lane that answered last gets this many times the others' share. */
     FAVOUR = 3
@@ -94,7 +96,7 @@ static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct q
     if (!*useful || (kind != LANE_INTEGERS && intake > 2 * limit))
         return ANSWER_UNKNOWN;
     uint64_t end = budget->spent + MIN(MAX(limit, 2 * intake), budget_left(budget));
-    while (budget->spent < end) {
+    for (int cases = 0; budget->spent < end;) {
         enum answer answer = lane_check(lane, query, end - budget->spent, &budget->spent);
         if (answer == ANSWER_UNKNOWN)
             *useful = budget->spent >= end;
@@ -109,7 +111,13 @@ static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct q
             g_array_set_size(lemmas, 0);
             algebra_lemmas(solver->terms, lane, budget, lemmas);
         }
-        if (!add_lemmas(solver, lemmas, query)) {
+        bool is_refined = add_lemmas(solver, lemmas, query);
+        if (!is_refined && kind == LANE_INTEGERS && cases++ < MOST_CASES) {
+            g_array_set_size(lemmas, 0);
+            case_lemmas(solver->terms, lane, solver->valuation, lemmas);
+            is_refined = add_lemmas(solver, lemmas, query);
+        }
+        if (!is_refined) {
             *useful = false;
             break;
         }
