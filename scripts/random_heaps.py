@@ -159,7 +159,7 @@ def verify(vouch: Path, source: Path, hidden: bool) -> Outcome:
     command = [str(vouch), "check", "--engine=symex", "--effort=build", "--report=all", "--witness=none",
                "--property=assert,valid-memsafety", str(source), "--", f"-DHIDDEN={int(hidden)}"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode not in (0, 1, 3) or "internal error" in result.stderr:
+    if result.returncode not in (0, 1, 3) or re.search("internal error|Sanitizer|runtime error", result.stderr):
         raise RuntimeError(f"{source} was not verified:\n{result.stderr}")
     found: dict[str, set[Check]] = {"warning": set(), "note: proved": set()}
     for match in filter(None, map(DIAGNOSTIC.match, (result.stderr + result.stdout).splitlines())):

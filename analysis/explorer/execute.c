@@ -262,8 +262,7 @@ static location_id perform(struct search *search, struct state *state,
     case OP_RETURN:
         return leave(search, state, operands[0]);
     case OP_STOP:
-        if (operation->detail != ENDING_DISCARD)
-            survey_leaks(search, state, operation->detail);
+        survey_leaks(search, state, operation->detail);
         return 0;
     case OP_OUTSIDE:
     case OP_UNMODELLED:

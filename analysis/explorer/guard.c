@@ -7,6 +7,7 @@ enum {
     QUERY_GRACE = 200000,
     QUERY_LIMIT = 3000000,
     ABSTRACT_QUERY_LIMIT = 40000,
+    LARGEST_QUERY = 50000, /* in terms: merely encoding a larger one takes too much memory */
     MOST_GUESSES = 24,
     MOST_ANSWERS = 1 << 16,
     MOST_ABSTRACT_CASES = 256
@@ -199,9 +200,12 @@ static bool guess_solution(struct search *search, term_id variable)
     return false;
 }
 
+/* The conjuncts' nodes have just been collected. */
 static enum answer ask_solver(struct search *search, const GArray *conjuncts)
 {
     struct oracle *oracle = search->oracle;
+    if (oracle->nodes->len > LARGEST_QUERY)
+        return ANSWER_UNKNOWN;
     oracle->budget.spent = 0;
     uint64_t extra = MIN(budget_left(&search->task->budget), MIN(oracle->work, QUERY_LIMIT));
     oracle->budget.limit = search->precision ? ABSTRACT_QUERY_LIMIT : QUERY_GRACE + extra;
@@ -214,6 +218,7 @@ static enum answer ask_solver(struct search *search, const GArray *conjuncts)
 
 struct solver *guard_solve(struct search *search, const GArray *conjuncts)
 {
+    collect_nodes(search, (const term_id *)(void *)conjuncts->data, conjuncts->len);
     return ask_solver(search, conjuncts) == ANSWER_SATISFIABLE ? search->oracle->solver : NULL;
 }
 

@@ -10,11 +10,12 @@
 enum {
     STEPS_PER_TURN = 2048,
     TICKS_PER_TERM = 3,
+    TICKS_PER_NEW_TERM = 16,
     TRIAL_STEPS = 100000,
     FREE_REPLAYS = 4,          /* for each check; after these, ever fewer failures are replayed */
     WIDEST_FRONTIER = 1 << 12, /* with more states pending, the newest goes first */
     MOST_PENDING = 1 << 16,
-    MOST_BYTES = 192 << 20,
+    MOST_BYTES = 96 << 20,
     BYTES_PER_TERM = 80 /* with its share of the tables over terms */
 };
 
@@ -238,7 +239,9 @@ bool search_advance(struct search *search, uint64_t limit)
         uint64_t steps = search->terms->steps;
         uint32_t term_count = search->terms->count;
         take_turn(search, state);
-        search->bytes += (uint64_t)(search->terms->count - term_count) * BYTES_PER_TERM;
+        uint64_t new_terms = search->terms->count - term_count;
+        search->bytes += new_terms * BYTES_PER_TERM;
+        search->ticks += new_terms * TICKS_PER_NEW_TERM;
         search->ticks += (search->terms->steps - steps) * TICKS_PER_TERM;
         budget_spend(budget, search->ticks / TICKS_PER_WORK);
         search->ticks %= TICKS_PER_WORK;

@@ -8,7 +8,8 @@
    an order that depends only on the shape of the state. */
 GArray *survey_state(struct search *search, struct state *state);
 
-/* Reports the leak and clean-up checks that fail if the run ends here in that way. */
+/* Reports the leak and clean-up checks that fail if the run ends here in that way. A block that
+is already lost has leaked, however the run ends. */
 void survey_leaks(struct search *search, struct state *state, enum ending ending);
 
 #endif
