@@ -1,5 +1,6 @@
-/* Three stations take turns, and no two ever have the same number. One round says nothing of
-   `first` and `second` in the next, but three rounds in a row do: k-induction. */
+/* Three counters take turns, and each gains one when its turn is over. That `first` and `second`
+   differ in one round says nothing of the next, but three rounds in a row do: k-induction. The
+   range of `turn` comes from an invariant that strengthens the induction. */
 #include <assert.h>
 
 extern int __VERIFIER_nondet_int(void);
@@ -7,15 +8,15 @@ extern int __VERIFIER_nondet_int(void);
 int main(void)
 {
     unsigned first = __VERIFIER_nondet_int();
-    unsigned second = first ^ 1;
-    unsigned third = first ^ 2;
+    unsigned second = first + 10;
+    unsigned third = first + 20;
     int turn = 0;
     while (__VERIFIER_nondet_int()) {
         assert(first != second && turn < 3);
         unsigned oldest = first;
         first = second;
         second = third;
-        third = oldest;
+        third = oldest + 1;
         turn = turn == 2 ? 0 : turn + 1;
     }
     return 0;

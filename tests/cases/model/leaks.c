@@ -1,4 +1,4 @@
-// options: engine=kind property=valid-memtrack
+// options: engine=predicate property=valid-memtrack
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
