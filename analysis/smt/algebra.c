@@ -1,5 +1,6 @@
-#include "analysis/smt/algebra.h"
-
+/* Bit-blasting cannot show that one polynomial equality follows from others; dividing it by them
+ * can. */
+#include "analysis/smt/lemmas.h"
 #include "analysis/smt/ring.h"
 
 enum {
@@ -26,48 +27,13 @@ struct rule {
 
 struct algebra {
     struct terms *terms;
-    struct term_map index;
-    GArray *values; /* of wide_bits: the model, with its own values for opaque terms */
+    const struct sketch *sketch;
     /* Equalities, by their truth in the model. The true ones that may be accidents come last. */
     GArray *holding, *failing;
     struct ring ring;
     term_id premise;
     uint32_t expansions;
 };
-
-static wide_bits value_of(const struct algebra *algebra, term_id term)
-{
-    uint32_t position = term_map_get(&algebra->index, term);
-    if (term_is_constant(algebra->terms, term) || !position)
-        return term_value(algebra->terms, term);
-    return g_array_index(algebra->values, wide_bits, position - 1);
-}
-
-static wide_bits fold(const struct algebra *algebra, const struct term *node)
-{
-    wide_bits operands[3] = {0};
-    for (int index = 0; index < 3 && node->operands[index]; index++)
-        operands[index] = value_of(algebra, node->operands[index]);
-    return term_fold(algebra->terms, node, operands);
-}
-
-/* False when the model has no product wrong, so that algebra has nothing against it. */
-static bool read_model(struct algebra *algebra, struct lane *lane)
-{
-    bool is_wrong = false;
-    FOR_EACH(term_id, term, lane_terms(lane)) {
-        struct term node = term_get(algebra->terms, *term);
-        if (node.index_width || node.op == TERM_CONSTANT)
-            continue;
-        bool is_opaque = integer_encoding.is_opaque(algebra->terms, *term);
-        bool is_leaf = is_opaque || node.op == TERM_VARIABLE || node.op == TERM_SELECT;
-        wide_bits value = is_leaf ? lane_value(lane, *term) : fold(algebra, &node);
-        is_wrong |= is_opaque && node.op == TERM_MULTIPLY && value != fold(algebra, &node);
-        g_array_append_val(algebra->values, value);
-        term_map_set(&algebra->index, *term, algebra->values->len);
-    }
-    return is_wrong;
-}
 
 static void add_equality(struct algebra *algebra, GArray *equalities, term_id equality)
 {
@@ -79,7 +45,8 @@ static void add_equality(struct algebra *algebra, GArray *equalities, term_id eq
 static void add_tight_order(struct algebra *algebra, const struct term *node)
 {
     struct terms *terms = algebra->terms;
-    wide_bits gap = (value_of(algebra, node->operands[1]) - value_of(algebra, node->operands[0])) &
+    wide_bits gap = (sketch_value(algebra->sketch, node->operands[1]) -
+                     sketch_value(algebra->sketch, node->operands[0])) &
                     wide_mask(term_width(terms, node->operands[0]));
     if (gap <= 1)
         add_equality(
@@ -95,9 +62,10 @@ static void add_quotient(struct algebra *algebra, term_id quotient, term_id divi
     uint32_t width = term_width(terms, quotient);
     term_id rest = term_remainder(terms, dividend, divisor, is_signed);
     if (term_is_constant(terms, divisor) && term_value(terms, divisor) <= LARGEST_SPLIT_DIVISOR)
-        rest = term_constant(terms, width,
-                             value_of(algebra, dividend) -
-                                 value_of(algebra, quotient) * term_value(terms, divisor));
+        rest =
+            term_constant(terms, width,
+                          sketch_value(algebra->sketch, dividend) -
+                              sketch_value(algebra->sketch, quotient) * term_value(terms, divisor));
     add_equality(algebra, algebra->holding,
                  term_equal(terms, dividend,
                             term_add(terms, term_multiply(terms, quotient, divisor), rest)));
@@ -126,7 +94,9 @@ static void gather_equalities(struct algebra *algebra, const GArray *declared)
             term_id term = term_array_at(declared, index);
             struct term node = term_get(algebra->terms, term);
             if (node.op == TERM_EQUAL && (bool)(node.flags & TERM_HAS_NONLINEAR) == is_nonlinear)
-                add_equality(algebra, value_of(algebra, term) ? algebra->holding : algebra->failing,
+                add_equality(algebra,
+                             sketch_value(algebra->sketch, term) ? algebra->holding
+                                                                 : algebra->failing,
                              term);
         }
     }
@@ -149,7 +119,7 @@ static bool is_transparent(struct algebra *algebra, struct term node, bool is_si
     node.op += TERM_ADD_FITS - TERM_ADD;
     node.width = 1;
     node.value = is_signed;
-    if (!fold(algebra, &node))
+    if (!sketch_fold(algebra->sketch, &node))
         return false;
     require(algebra,
             term_fits(algebra->terms, node.op, node.operands[0], node.operands[1], is_signed));
@@ -165,8 +135,8 @@ static GArray *expand(struct algebra *algebra, term_id term, bool is_signed)
     if (ring->has_overflowed)
         return ring_zero();
     bool is_wide = node.width >= ring->width;
-    if (node.op == TERM_IF && term_map_get(&algebra->index, term)) {
-        bool is_taken = value_of(algebra, node.operands[0]);
+    if (node.op == TERM_IF && term_map_get(&algebra->sketch->index, term)) {
+        bool is_taken = sketch_value(algebra->sketch, node.operands[0]);
         require(algebra, is_taken ? node.operands[0] : term_not(algebra->terms, node.operands[0]));
         return expand(algebra, node.operands[is_taken ? 1 : 2], is_signed);
     }
@@ -321,110 +291,28 @@ static void reason_at_width(struct algebra *algebra, uint32_t width, GArray *lem
     }
 }
 
-/* The narrowest range that the query's comparisons with constants give to a term with this value.
- */
-static void find_range(const struct algebra *algebra, const GArray *declared, term_id factor,
-                       bool is_signed, wide_signed range[2])
+static bool has_wrong_product(const struct sketch *sketch)
 {
-    uint32_t width = term_width(algebra->terms, factor);
-    range[0] = is_signed ? -(wide_signed)wide_mask(width - 1) - 1 : 0;
-    range[1] = (wide_signed)wide_mask(width - is_signed);
-    FOR_EACH(term_id, term, declared) {
-        struct term node = term_get(algebra->terms, *term);
-        int side = node.op == TERM_LESS && term_is_constant(algebra->terms, node.operands[0]);
-        if (node.op != TERM_LESS || node.value != is_signed ||
-            term_width(algebra->terms, node.operands[0]) != width ||
-            !term_is_constant(algebra->terms, node.operands[!side]) ||
-            value_of(algebra, node.operands[side]) != value_of(algebra, factor))
-            continue;
-        wide_bits bits = term_value(algebra->terms, node.operands[!side]);
-        wide_signed least_above =
-            (is_signed ? wide_sign_extend(bits, width) : (wide_signed)bits) + side;
-        if (value_of(algebra, *term) == (wide_bits)side)
-            range[0] = MAX(range[0], least_above);
-        else
-            range[1] = MIN(range[1], least_above - 1);
-    }
+    FOR_EACH(term_id, term, sketch->wrong)
+        if (term_get(sketch->terms, *term).op == TERM_MULTIPLY)
+            return true;
+    return false;
 }
 
-static term_id within(struct terms *terms, term_id term, const wide_signed range[2], bool is_signed)
+void algebra_lemmas(const struct sketch *sketch, struct budget *budget, GArray *lemmas)
 {
-    uint32_t width = term_width(terms, term);
-    return term_and(
-        terms,
-        term_less_equal(terms, term_constant(terms, width, (wide_bits)range[0]), term, is_signed),
-        term_less_equal(terms, term, term_constant(terms, width, (wide_bits)range[1]), is_signed));
-}
-
-/* Where both factors are bounded and no corner overflows, the product lies between the corners. */
-static term_id bound_product(struct algebra *algebra, const GArray *declared, term_id term)
-{
-    struct terms *terms = algebra->terms;
-    struct term node = term_get(terms, term);
-    bool is_test = node.op == TERM_MULTIPLY_FITS;
-    bool is_signed = is_test ? node.value : term_prefers_signed(terms, term);
-    uint32_t width = term_width(terms, node.operands[0]);
-    if (width > 64)
-        return TERM_TRUE;
-    wide_signed ranges[2][2], corners[2];
-    term_id premise = TERM_TRUE;
-    for (int side = 0; side < 2; side++) {
-        struct term factor = term_get(terms, node.operands[side]);
-        term_id narrow = factor.op == TERM_EXTEND ? factor.operands[0] : node.operands[side];
-        bool reading = factor.op == TERM_EXTEND ? factor.value : is_signed;
-        find_range(algebra, declared, narrow, reading, ranges[side]);
-        premise = term_and(terms, premise, within(terms, narrow, ranges[side], reading));
-        if (!is_signed && ranges[side][0] < 0)
-            return TERM_TRUE;
-    }
-    for (int corner = 0; corner < 4; corner++) {
-        wide_signed product;
-        if (__builtin_mul_overflow(ranges[0][corner / 2], ranges[1][corner % 2], &product))
-            return TERM_TRUE;
-        corners[0] = corner ? MIN(corners[0], product) : product;
-        corners[1] = corner ? MAX(corners[1], product) : product;
-    }
-    wide_signed greatest = (wide_signed)wide_mask(width - is_signed);
-    wide_signed value = is_signed ? wide_sign_extend(value_of(algebra, term), width)
-                                  : (wide_signed)value_of(algebra, term);
-    bool is_respected = is_test ? value : corners[0] <= value && value <= corners[1];
-    if (corners[1] > greatest || corners[0] < -greatest - 1 || is_respected)
-        return TERM_TRUE;
-    return term_implies(terms, premise, is_test ? term : within(terms, term, corners, is_signed));
-}
-
-static void bound_products(struct algebra *algebra, const GArray *declared, GArray *lemmas)
-{
-    uint32_t tried = 0;
-    for (guint index = declared->len; index-- > 0 && tried < MOST_EQUATIONS;) {
-        term_id term = term_array_at(declared, index);
-        enum term_operator op = term_get(algebra->terms, term).op;
-        if ((op == TERM_MULTIPLY || op == TERM_MULTIPLY_FITS) &&
-            integer_encoding.is_opaque(algebra->terms, term)) {
-            term_array_add(lemmas, bound_product(algebra, declared, term));
-            algebra->ring.steps += declared->len;
-            tried++;
-        }
-    }
-}
-
-void algebra_lemmas(struct terms *terms, struct lane *lane, struct budget *budget, GArray *lemmas)
-{
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(wide_bits));
     g_autoptr(GArray) holding = term_array_new();
     g_autoptr(GArray) failing = term_array_new();
     struct algebra algebra = {
-        .terms = terms, .values = values, .holding = holding, .failing = failing};
-    if (read_model(&algebra, lane))
-        gather_equalities(&algebra, lane_terms(lane));
+        .terms = sketch->terms, .sketch = sketch, .holding = holding, .failing = failing};
+    if (has_wrong_product(sketch))
+        gather_equalities(&algebra, sketch->declared);
     bool is_done[UINT8_MAX + 1] = {false};
     FOR_EACH(term_id, equality, failing) {
-        uint32_t width = width_compared(terms, *equality);
+        uint32_t width = width_compared(sketch->terms, *equality);
         if (!is_done[width])
             reason_at_width(&algebra, width, lemmas);
         is_done[width] = true;
     }
-    bound_products(&algebra, lane_terms(lane), lemmas);
     budget_spend(budget, algebra.ring.steps / STEPS_PER_WORK);
-    term_map_release(&algebra.index);
 }

@@ -1,8 +1,8 @@
 /* Lets the lanes take turns on a query, with limits that grow until one of them answers. */
 #include "analysis/smt/solver.h"
 
-#include "analysis/smt/algebra.h"
 #include "analysis/smt/cases.h"
+#include "analysis/smt/lemmas.h"
 #include "analysis/smt/valuation.h"
 
 enum {
@@ -80,6 +80,16 @@ static bool add_lemmas(struct solver *solver, const GArray *lemmas, struct query
     return true;
 }
 
+static void find_product_lemmas(struct solver *solver, GArray *lemmas)
+{
+    struct sketch sketch;
+    sketch_init(&sketch, solver->terms, solver->lanes[LANE_INTEGERS]);
+    g_array_set_size(lemmas, 0);
+    algebra_lemmas(&sketch, solver->budget, lemmas);
+    bound_lemmas(&sketch, solver->budget, lemmas);
+    sketch_release(&sketch);
+}
+
 /* Clears `*useful` when more work in this lane cannot settle the query. */
 static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct query *query,
                             uint64_t limit, bool *useful)
@@ -107,10 +117,8 @@ static enum answer try_lane(struct solver *solver, enum lane_kind kind, struct q
         budget_spend(budget, lane_terms(lane)->len);
         if (model_holds(solver, query))
             return ANSWER_SATISFIABLE;
-        if (kind == LANE_INTEGERS) {
-            g_array_set_size(lemmas, 0);
-            algebra_lemmas(solver->terms, lane, budget, lemmas);
-        }
+        if (kind == LANE_INTEGERS)
+            find_product_lemmas(solver, lemmas);
         bool is_refined = add_lemmas(solver, lemmas, query);
         if (!is_refined && kind == LANE_INTEGERS && cases++ < MOST_CASES) {
             g_array_set_size(lemmas, 0);

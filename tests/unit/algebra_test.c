@@ -1,6 +1,6 @@
 /* The lemmas about products hold for all values, and settle what bit-blasting cannot. */
 #include "analysis/guess/evaluator.h"
-#include "analysis/smt/algebra.h"
+#include "analysis/smt/lemmas.h"
 
 enum {
     NARROW = 3,
@@ -94,7 +94,11 @@ static void test_lemmas_are_valid(void)
         if (lane_check(lane, &query, 20000, &budget.spent) != ANSWER_SATISFIABLE)
             continue;
         g_autoptr(GArray) lemmas = term_array_new();
-        algebra_lemmas(fixture.terms, lane, &budget, lemmas);
+        struct sketch sketch;
+        sketch_init(&sketch, fixture.terms, lane);
+        algebra_lemmas(&sketch, &budget, lemmas);
+        bound_lemmas(&sketch, &budget, lemmas);
+        sketch_release(&sketch);
         FOR_EACH(term_id, lemma, lemmas) {
             count += *lemma != TERM_TRUE;
             assert_valid(&fixture, *lemma);
