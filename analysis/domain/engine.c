@@ -34,6 +34,8 @@ static bool prove(void *state)
     if (!intervals_advance(session->intervals))
         return true;
     g_autofree bool *may_fail = g_new0(bool, task->program->unit->checks->len);
+    FOR_EACH_ID(check, task->program->unit->checks)
+        may_fail[check] = !task->open[check];
     if (intervals_check(session->intervals, may_fail))
         FOR_EACH_ID(check, task->program->unit->checks)
             if (!may_fail[check])

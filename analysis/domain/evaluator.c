@@ -4,16 +4,28 @@
 #include "analysis/term/walk.h"
 
 enum {
-    /* Cases within cases multiply the work. */
+    /* Only small terms are split into cases: a test like `x < 0 || x > 9`, not a pointer's targets.
+     */
     DEEPEST_CASE = 3,
-    /* After this many steps since the reset, no term is split into cases or evaluated anew. */
+    LARGEST_SPLIT = 16,
+    /* After this many steps since the reset, no term is split or evaluated anew. */
     CAREFUL_STEPS = 20000
 };
 
 struct slot {
     struct range range;
     term_id term;
-    uint32_t epoch; /* when its operands were last consulted; 0 for never */
+    bool is_stale; /* a term below it has shrunk since it was evaluated */
+};
+
+/* What no case undoes about a slot. */
+struct shape {
+    uint32_t first_use; /* plus 1 */
+    bool is_subscribed;
+};
+
+struct use {
+    uint32_t user, next;
 };
 
 /* What a slot held before a case changed it. */
@@ -28,13 +40,8 @@ struct evaluator {
     range_lookup *lookup;
     void *context;
     struct term_map index; /* a term's slot, plus 1 */
-    GArray *slots, *trail;
-    uint32_t epoch, epochs; /* a new one begins whenever an assumption shrinks a range */
+    GArray *slots, *shapes, *uses, *trail;
     uint32_t depth, steps;
-};
-
-struct mark {
-    uint32_t trail, epoch;
 };
 
 struct evaluator *evaluator_new(struct terms *terms, struct budget *budget)
@@ -43,6 +50,8 @@ struct evaluator *evaluator_new(struct terms *terms, struct budget *budget)
     evaluator->terms = terms;
     evaluator->budget = budget;
     evaluator->slots = g_array_new(FALSE, FALSE, sizeof(struct slot));
+    evaluator->shapes = g_array_new(FALSE, FALSE, sizeof(struct shape));
+    evaluator->uses = g_array_new(FALSE, FALSE, sizeof(struct use));
     evaluator->trail = g_array_new(FALSE, FALSE, sizeof(struct change));
     evaluator_reset(evaluator, NULL, NULL);
     return evaluator;
@@ -52,6 +61,8 @@ void evaluator_free(struct evaluator *evaluator)
 {
     term_map_release(&evaluator->index);
     g_array_unref(evaluator->slots);
+    g_array_unref(evaluator->shapes);
+    g_array_unref(evaluator->uses);
     g_array_unref(evaluator->trail);
     g_free(evaluator);
 }
@@ -60,20 +71,21 @@ void evaluator_reset(struct evaluator *evaluator, range_lookup *lookup, void *co
 {
     evaluator->lookup = lookup;
     evaluator->context = context;
-    evaluator->epoch = evaluator->epochs = 1;
     evaluator->steps = 0;
     term_map_clear(&evaluator->index);
     g_array_set_size(evaluator->slots, 0);
-}
-
-bool evaluator_has_seen(const struct evaluator *evaluator, term_id term)
-{
-    return term_map_get(&evaluator->index, term);
+    g_array_set_size(evaluator->shapes, 0);
+    g_array_set_size(evaluator->uses, 0);
 }
 
 static struct slot *slot_at(const struct evaluator *evaluator, uint32_t index)
 {
     return &g_array_index(evaluator->slots, struct slot, index);
+}
+
+static struct shape *shape_at(const struct evaluator *evaluator, uint32_t index)
+{
+    return &g_array_index(evaluator->shapes, struct shape, index);
 }
 
 static uint32_t slot_of(struct evaluator *evaluator, term_id term)
@@ -85,55 +97,99 @@ static uint32_t slot_of(struct evaluator *evaluator, term_id term)
     const struct range *given = node->op == TERM_VARIABLE && evaluator->lookup
                                     ? evaluator->lookup(evaluator->context, term)
                                     : NULL;
-    struct slot slot = {.range = given ? *given : range_full(node->width), .term = term};
+    struct slot slot = {given ? *given : range_full(node->width), term, node->operands[0]};
     g_array_append_val(evaluator->slots, slot);
+    g_array_append_vals(evaluator->shapes, &(struct shape){0}, 1);
     term_map_set(&evaluator->index, term, evaluator->slots->len);
     return evaluator->slots->len - 1;
 }
 
-static void update(struct evaluator *evaluator, uint32_t index, const struct range *range,
-                   uint32_t epoch)
+static uint32_t size_of(const struct terms *terms, term_id term, uint32_t size)
+{
+    const struct term *node = &terms->nodes[term];
+    size += node->op != TERM_CONSTANT;
+    for (int index = 0; index < 3 && node->operands[index] && size <= LARGEST_SPLIT; index++)
+        size = size_of(terms, node->operands[index], size);
+    return size;
+}
+
+/* Has the operands tell the slot when they shrink. */
+static void subscribe(struct evaluator *evaluator, uint32_t index, const struct term *node)
+{
+    for (int side = 0; side < 3 && node->operands[side]; side++) {
+        if (term_is_constant(evaluator->terms, node->operands[side]))
+            continue;
+        struct shape *operand = shape_at(evaluator, slot_of(evaluator, node->operands[side]));
+        g_array_append_vals(evaluator->uses, &(struct use){index, operand->first_use}, 1);
+        operand->first_use = evaluator->uses->len;
+    }
+    shape_at(evaluator, index)->is_subscribed = true;
+}
+
+static struct slot *changeable(struct evaluator *evaluator, uint32_t index)
 {
     struct slot *slot = slot_at(evaluator, index);
     if (evaluator->depth) {
         struct change change = {index, *slot};
         g_array_append_val(evaluator->trail, change);
     }
+    return slot;
+}
+
+static void update(struct evaluator *evaluator, uint32_t index, const struct range *range)
+{
+    struct slot *slot = changeable(evaluator, index);
     slot->range = *range;
-    slot->epoch = epoch;
+    slot->is_stale = false;
     evaluator->steps++;
     budget_spend(evaluator->budget, 1);
 }
 
-static bool may_split(const struct evaluator *evaluator)
+static void notify_users(struct evaluator *evaluator, uint32_t index)
 {
-    return evaluator->depth < DEEPEST_CASE && evaluator->steps < CAREFUL_STEPS;
+    for (uint32_t next = shape_at(evaluator, index)->first_use; next;) {
+        struct use use = g_array_index(evaluator->uses, struct use, next - 1);
+        next = use.next;
+        if (slot_at(evaluator, use.user)->is_stale)
+            continue;
+        changeable(evaluator, use.user)->is_stale = true;
+        notify_users(evaluator, use.user);
+    }
 }
 
-static struct mark begin_case(struct evaluator *evaluator)
+static bool may_split(const struct evaluator *evaluator, const struct term *node)
+{
+    uint32_t size = 0;
+    for (int index = 0; index < 3 && node->operands[index]; index++)
+        size = size_of(evaluator->terms, node->operands[index], size);
+    return size <= LARGEST_SPLIT && evaluator->depth < DEEPEST_CASE &&
+           evaluator->steps < CAREFUL_STEPS;
+}
+
+/* Returns the mark for end_case. */
+static guint begin_case(struct evaluator *evaluator)
 {
     evaluator->depth++;
-    return (struct mark){evaluator->trail->len, evaluator->epoch};
+    return evaluator->trail->len;
 }
 
-static void end_case(struct evaluator *evaluator, struct mark mark)
+static void end_case(struct evaluator *evaluator, guint mark)
 {
-    for (guint index = evaluator->trail->len; index-- > mark.trail;) {
+    for (guint index = evaluator->trail->len; index-- > mark;) {
         const struct change *change = &g_array_index(evaluator->trail, struct change, index);
         *slot_at(evaluator, change->index) = change->slot;
     }
-    g_array_set_size(evaluator->trail, mark.trail);
-    evaluator->epoch = mark.epoch;
+    g_array_set_size(evaluator->trail, mark);
     evaluator->depth--;
 }
 
 static struct range branch_range(struct evaluator *evaluator, const struct term *node, bool taken)
 {
     term_id branch = node->operands[taken ? 1 : 2];
-    if (evaluator->depth || !may_split(evaluator) || node->index_width ||
-        term_is_constant(evaluator->terms, branch))
+    if (evaluator->depth || node->index_width || node->width == 1 ||
+        term_is_constant(evaluator->terms, branch) || !may_split(evaluator, node))
         return evaluator_range(evaluator, branch);
-    struct mark mark = begin_case(evaluator);
+    guint mark = begin_case(evaluator);
     struct range range = evaluator_assume(evaluator, node->operands[0], taken)
                              ? evaluator_range(evaluator, branch)
                              : range_empty(node->width);
@@ -195,12 +251,13 @@ struct range evaluator_range(struct evaluator *evaluator, term_id term)
         return range_constant(node.width, node.value);
     uint32_t index = slot_of(evaluator, term);
     struct slot slot = *slot_at(evaluator, index);
-    if (!node.operands[0] || slot.epoch == evaluator->epoch ||
-        (slot.epoch && evaluator->steps >= CAREFUL_STEPS))
+    if (!slot.is_stale)
         return slot.range;
+    if (!shape_at(evaluator, index)->is_subscribed)
+        subscribe(evaluator, index, &node);
     struct range range = compute(evaluator, &node);
     range = range_meet(&slot.range, &range);
-    update(evaluator, index, &range, evaluator->epoch);
+    update(evaluator, index, &range);
     return range;
 }
 
@@ -219,9 +276,9 @@ static bool enter(struct evaluator *evaluator, const struct alternative *alterna
 }
 
 /* Appends the variables' slots that have changed since the mark. */
-static void changed_variables(const struct evaluator *evaluator, struct mark mark, GArray *found)
+static void changed_variables(const struct evaluator *evaluator, guint mark, GArray *found)
 {
-    for (guint index = mark.trail; index < evaluator->trail->len; index++) {
+    for (guint index = mark; index < evaluator->trail->len; index++) {
         const struct change *change = &g_array_index(evaluator->trail, struct change, index);
         if (evaluator->terms->nodes[change->slot.term].op == TERM_VARIABLE)
             g_array_append_val(found, *slot_at(evaluator, change->index));
@@ -232,7 +289,7 @@ static bool assume_either(struct evaluator *evaluator, const struct alternative 
 {
     g_autoptr(GArray) learnt = g_array_new(FALSE, FALSE, sizeof(struct slot));
     for (int index = 0; index < 2; index++) {
-        struct mark mark = begin_case(evaluator);
+        guint mark = begin_case(evaluator);
         bool is_possible = enter(evaluator, &cases[index]);
         FOR_EACH(struct slot, slot, learnt) {
             struct range other = evaluator_range(evaluator, slot->term);
@@ -262,7 +319,7 @@ static bool restrict_choice(struct evaluator *evaluator, const struct term *node
         if (range_is_empty(&branch) || !range_contains(&condition, cases[index].value))
             return enter(evaluator, &cases[!index]);
     }
-    return !may_split(evaluator) || assume_either(evaluator, cases);
+    return !may_split(evaluator, node) || assume_either(evaluator, cases);
 }
 
 /* A result that fits has not wrapped, which its operands' ranges alone may not show. */
@@ -285,7 +342,7 @@ static bool restrict_operands(struct evaluator *evaluator, const struct term *no
         return false;
     uint64_t value = 0;
     bool is_decided = node->width == 1 && range_is_constant(range, &value);
-    if (is_decided && node->op == (value ? TERM_OR : TERM_AND) && may_split(evaluator)) {
+    if (is_decided && node->op == (value ? TERM_OR : TERM_AND) && may_split(evaluator, node)) {
         struct alternative cases[] = {{node->operands[0], value, node->operands[0], range},
                                       {node->operands[0], !value, node->operands[1], range}};
         return assume_either(evaluator, cases);
@@ -307,8 +364,9 @@ bool evaluator_restrict(struct evaluator *evaluator, term_id term, const struct 
         return false;
     if (range_equal(&before, &after) || node.index_width)
         return true;
-    evaluator->epoch = ++evaluator->epochs;
-    update(evaluator, slot_of(evaluator, term), &after, evaluator->epoch);
+    update(evaluator, slot_of(evaluator, term), &after);
+    if (evaluator->steps < CAREFUL_STEPS)
+        notify_users(evaluator, slot_of(evaluator, term));
     if (node.op == TERM_IF)
         return restrict_choice(evaluator, &node, &after);
     if (!node.operands[0] || node.op == TERM_SELECT || is_too_wide(evaluator->terms, &node))
@@ -327,7 +385,7 @@ bool evaluator_may_fail(struct evaluator *evaluator, term_id condition)
     struct range range = evaluator_range(evaluator, condition);
     if (!range_contains(&range, 0))
         return false;
-    struct mark mark = begin_case(evaluator);
+    guint mark = begin_case(evaluator);
     bool may_fail = evaluator_assume(evaluator, condition, false);
     end_case(evaluator, mark);
     return may_fail;

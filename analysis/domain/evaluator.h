@@ -22,9 +22,6 @@ void evaluator_reset(struct evaluator *evaluator, range_lookup *lookup, void *co
 /* Empty only when the assumptions contradict each other. */
 struct range evaluator_range(struct evaluator *evaluator, term_id term);
 
-/* Whether anything since the reset has looked at the term. */
-bool evaluator_has_seen(const struct evaluator *evaluator, term_id term);
-
 /* These add an assumption, and return false when it is found to contradict the others. */
 bool evaluator_restrict(struct evaluator *evaluator, term_id term, const struct range *allowed);
 bool evaluator_assume(struct evaluator *evaluator, term_id condition, bool value);

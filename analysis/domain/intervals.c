@@ -23,6 +23,18 @@ struct head {
     uint32_t restarts, narrowings;
 };
 
+/* A variable's range, by its position among the live ones. */
+struct entry {
+    uint32_t position;
+    const struct range *range;
+};
+
+/* What a path did last time, which it does again as long as what it read is the same. */
+struct effect {
+    GArray *reads, *writes; /* of struct entry; NULL before the first time */
+    bool is_blocked;
+};
+
 struct intervals {
     const struct model *model;
     struct budget *budget;
@@ -33,12 +45,14 @@ struct intervals {
     GArray *edges; /* one for each path; then one from each skipped call's exit to its return */
     struct order *order;
     struct cpa_run *run;
-    struct head *heads; /* by node */
+    struct head *heads;     /* by node */
+    struct effect *effects; /* by path */
 };
 
 struct place {
     const GArray *live;
     const struct state *state;
+    GArray *reads; /* if not NULL, where to note what is looked up */
 };
 
 static guint hash_range(gconstpointer key)
@@ -98,12 +112,18 @@ static const struct range *range_at(void *context, term_id variable)
 {
     const struct place *place = context;
     guint position = position_in(place->live, variable);
-    return stands_at(place->live, position, variable) ? place->state->ranges[position] : NULL;
+    if (!stands_at(place->live, position, variable))
+        return NULL;
+    struct entry entry = {position, place->state->ranges[position]};
+    if (place->reads)
+        g_array_append_val(place->reads, entry);
+    return entry.range;
 }
 
 static struct place place_of(const struct intervals *intervals, node_id node)
 {
-    return (struct place){model_node(intervals->model, node)->live, cpa_value(intervals->run, node)};
+    return (struct place){model_node(intervals->model, node)->live, cpa_value(intervals->run, node),
+                          NULL};
 }
 
 bool intervals_reach(const struct intervals *intervals, node_id node)
@@ -142,43 +162,93 @@ static bool pass_conditions(struct intervals *intervals, const struct transition
             return false;
         if (may_fail && condition->check && !may_fail[condition->check])
             may_fail[condition->check] = evaluator_may_fail(intervals->evaluator, condition->holds);
-        if (!condition->is_passive && !evaluator_assume(intervals->evaluator, condition->holds, true))
+        if (!condition->is_passive &&
+            !evaluator_assume(intervals->evaluator, condition->holds, true))
             return false;
     }
     return apply_call(intervals, &path->call);
 }
 
-/* NULL when the path cannot be taken. */
-static struct state *follow(struct intervals *intervals, const struct transition *path,
-                            bool *may_fail)
+static bool note_write(struct intervals *intervals, const GArray *live, term_id variable,
+                       term_id value, GArray *writes)
 {
-    struct evaluator *evaluator = intervals->evaluator;
+    guint position = position_in(live, variable);
+    if (!stands_at(live, position, variable))
+        return true;
+    struct range range = evaluator_range(intervals->evaluator, value);
+    g_array_append_vals(writes, &(struct entry){position, shared(intervals, range)}, 1);
+    return !range_is_empty(&range);
+}
+
+/* False when the path cannot be taken. Of two writes to one variable, the first counts. */
+static bool evaluate(struct intervals *intervals, const struct transition *path,
+                     struct effect *effect)
+{
     struct place source = place_of(intervals, path->source);
-    evaluator_reset(evaluator, range_at, &source);
-    if (!source.state || !pass_conditions(intervals, path, may_fail))
+    const GArray *live = model_node(intervals->model, path->target)->live;
+    source.reads = effect->reads;
+    g_array_set_size(effect->reads, 0);
+    g_array_set_size(effect->writes, 0);
+    evaluator_reset(intervals->evaluator, range_at, &source);
+    bool is_open = pass_conditions(intervals, path, NULL);
+    FOR_EACH(struct assignment, assignment, path->assignments)
+        is_open = is_open && note_write(intervals, live, assignment->variable, assignment->value,
+                                        effect->writes);
+    for (guint index = 0; is_open && index < effect->reads->len; index++) {
+        struct entry read = g_array_index(effect->reads, struct entry, index);
+        term_id variable = term_array_at(source.live, read.position);
+        is_open = note_write(intervals, live, variable, variable, effect->writes);
+    }
+    return is_open;
+}
+
+static bool is_repeated(const struct effect *effect, const struct state *source)
+{
+    FOR_EACH(struct entry, read, effect->reads)
+        if (source->ranges[read->position] != read->range)
+            return false;
+    return true;
+}
+
+static const struct effect *effect_of(struct intervals *intervals, uint32_t index,
+                                      const struct state *source)
+{
+    const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
+    struct effect *effect = &intervals->effects[index];
+    if (!effect->reads) {
+        effect->reads = g_array_new(FALSE, FALSE, sizeof(struct entry));
+        effect->writes = g_array_new(FALSE, FALSE, sizeof(struct entry));
+    } else if (!path->call.actuals && is_repeated(effect, source)) {
+        return effect;
+    }
+    effect->is_blocked = !evaluate(intervals, path, effect);
+    return effect;
+}
+
+/* NULL when the path cannot be taken. */
+static struct state *follow(struct intervals *intervals, uint32_t index)
+{
+    const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
+    struct place source = place_of(intervals, path->source);
+    const struct effect *effect = source.state ? effect_of(intervals, index, source.state) : NULL;
+    if (!effect || effect->is_blocked)
         return NULL;
     const GArray *live = model_node(intervals->model, path->target)->live;
-    g_autofree struct state *next = state_new(intervals, live->len);
-    FOR_EACH(struct assignment, assignment, path->assignments) {
-        guint position = position_in(live, assignment->variable);
-        struct range range = evaluator_range(evaluator, assignment->value);
-        if (range_is_empty(&range))
-            return NULL;
-        if (stands_at(live, position, assignment->variable))
-            next->ranges[position] = shared(intervals, range);
-    }
+    struct state *next = state_new(intervals, live->len);
+    FOR_EACH(struct entry, write, effect->writes)
+        if (!next->ranges[write->position])
+            next->ranges[write->position] = write->range;
     for (guint position = 0, before = 0; position < live->len; position++) {
         term_id variable = term_array_at(live, position);
         while (before < source.live->len && term_array_at(source.live, before) < variable)
             before++;
-        if (next->ranges[position])
-            continue;
-        if (stands_at(source.live, before, variable) && !evaluator_has_seen(evaluator, variable))
-            next->ranges[position] = source.state->ranges[before];
-        else
-            next->ranges[position] = shared(intervals, evaluator_range(evaluator, variable));
+        if (!next->ranges[position])
+            next->ranges[position] =
+                stands_at(source.live, before, variable)
+                    ? source.state->ranges[before]
+                    : shared(intervals, range_full(term_width(intervals->model->terms, variable)));
     }
-    return g_steal_pointer(&next);
+    return next;
 }
 
 static bool transfer(void *analysis, const struct cpa_state *source, uint32_t edge,
@@ -186,10 +256,7 @@ static bool transfer(void *analysis, const struct cpa_state *source, uint32_t ed
 {
     struct intervals *intervals = analysis;
     (void)source;
-    struct state *next =
-        edge < intervals->paths->len
-            ? follow(intervals, &g_array_index(intervals->paths, struct transition, edge), NULL)
-            : NULL;
+    struct state *next = edge < intervals->paths->len ? follow(intervals, edge) : NULL;
     if (next)
         g_ptr_array_add(successors, next);
     return true;
@@ -239,10 +306,10 @@ static void widen_into(struct intervals *intervals, struct state *state,
     for (uint32_t index = 0; index < state->count; index++) {
         if (holds(state->ranges[index], next->ranges[index]))
             continue;
-        const GArray *thresholds =
-            successor->round <= THRESHOLD_ROUNDS
-                ? thresholds_of(intervals->thresholds, intervals->evaluator, term_array_at(live, index))
-                : NULL;
+        const GArray *thresholds = successor->round <= THRESHOLD_ROUNDS
+                                       ? thresholds_of(intervals->thresholds, intervals->evaluator,
+                                                       term_array_at(live, index))
+                                       : NULL;
         state->ranges[index] =
             shared(intervals, range_widen(state->ranges[index], next->ranges[index], thresholds));
     }
@@ -307,6 +374,7 @@ struct intervals *intervals_new(const struct model *model, struct budget *budget
                            .ranges = g_hash_table_new_full(hash_range, same_range, g_free, NULL),
                            .paths = paths_build(model),
                            .heads = g_new0(struct head, model->nodes->len)};
+    intervals->effects = g_new0(struct effect, intervals->paths->len);
     intervals->edges = edges_of(intervals->paths);
     intervals->order = order_new(model->nodes->len, intervals->edges);
     const GArray *live = model_node(model, 0)->live;
@@ -323,6 +391,11 @@ struct intervals *intervals_new(const struct model *model, struct budget *budget
 void intervals_free(struct intervals *intervals)
 {
     cpa_free(intervals->run);
+    for (guint index = 0; index < intervals->paths->len; index++) {
+        g_clear_pointer(&intervals->effects[index].reads, g_array_unref);
+        g_clear_pointer(&intervals->effects[index].writes, g_array_unref);
+    }
+    g_free(intervals->effects);
     order_free(intervals->order);
     thresholds_free(intervals->thresholds);
     evaluator_free(intervals->evaluator);
@@ -338,18 +411,26 @@ bool intervals_advance(struct intervals *intervals)
     return cpa_advance(intervals->run, intervals->budget);
 }
 
-static bool is_covered(struct intervals *intervals, const struct transition *path, bool *may_fail)
+static bool has_hope(const struct transition *path, const bool *may_fail)
 {
-    g_autofree struct state *next = follow(intervals, path, may_fail);
-    const struct state *reached = cpa_value(intervals->run, path->target);
-    return !next || (reached && state_covers(reached, next));
+    FOR_EACH(struct condition, condition, path->conditions)
+        if (condition->check && !may_fail[condition->check])
+            return true;
+    return false;
 }
 
 bool intervals_check(struct intervals *intervals, bool *may_fail)
 {
-    /* Testing the checks costs the evaluator steps, and so can leave it less precise. */
-    FOR_EACH(struct transition, path, intervals->paths)
-        if (!is_covered(intervals, path, may_fail) && !is_covered(intervals, path, NULL))
+    for (guint index = 0; index < intervals->paths->len; index++) {
+        const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
+        g_autofree struct state *next = follow(intervals, index);
+        const struct state *reached = cpa_value(intervals->run, path->target);
+        if (next && !(reached && state_covers(reached, next)))
             return false;
+        struct place source = place_of(intervals, path->source);
+        evaluator_reset(intervals->evaluator, range_at, &source);
+        if (source.state && has_hope(path, may_fail))
+            pass_conditions(intervals, path, may_fail);
+    }
     return true;
 }

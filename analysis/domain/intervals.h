@@ -12,8 +12,9 @@ void intervals_free(struct intervals *intervals);
 /* True at the fixpoint, and false when the budget ran out first. */
 bool intervals_advance(struct intervals *intervals);
 
-/* Sets the flag, by check_id, of each check that the fixpoint does not prove. It trusts nothing
-   about the iteration: the result is false unless the ranges are inductive. */
+/* Sets the flag, by check_id, of each check that the fixpoint does not prove; one that is set
+   already saves work. It trusts nothing about the iteration: the result is false unless the ranges
+   are inductive. */
 bool intervals_check(struct intervals *intervals, bool *may_fail);
 
 /* For a cut point. */
