@@ -9,7 +9,8 @@
 enum {
     /* A stage that has cost this much lets the later ones catch up. */
     FIRST_PATIENCE = WORK_PER_SECOND / 8,
-    PATIENCE_GROWTH = 3
+    PATIENCE_GROWTH = 3,
+    MOST_TRIMMING = WORK_PER_SECOND / 25
 };
 
 static const struct plan {
@@ -142,7 +143,7 @@ static void run_phase(struct guessing *guessing, struct stage *stage, const stru
         weaken(stage, plan);
         break;
     case PHASE_TRIM:
-        if (trim_candidates(task, stage->candidates))
+        if (trim_candidates(task, stage->candidates, MOST_TRIMMING))
             stage->phase = PHASE_OFFER;
         break;
     default:

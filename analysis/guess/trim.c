@@ -123,15 +123,18 @@ static uint32_t pending_block(const struct trimmer *trimmer)
     return last;
 }
 
-bool trim_candidates(struct task *task, GArray *candidates)
+bool trim_candidates(struct task *task, GArray *candidates, uint64_t work)
 {
     struct trimmer trimmer = {.task = task,
                               .solver = solver_new(task->smt, task->terms, &task->budget),
                               .candidates = candidates,
                               .needs = g_new0(enum need, candidates->len + 1)};
     bool is_complete = follow_checks(&trimmer);
+    uint64_t limit = task->budget.limit;
+    task->budget.limit = MIN(limit, task->budget.spent + work);
     for (uint32_t block; is_complete && (block = pending_block(&trimmer));)
         is_complete = follow_block(&trimmer, block);
+    task->budget.limit = limit;
     if (is_complete) {
         uint32_t kept = 0;
         for (uint32_t index = 0; index < candidates->len; index++)

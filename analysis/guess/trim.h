@@ -6,7 +6,8 @@
 #include "analysis/engine/task.h"
 
 /* `candidates`, of struct candidate, are inductive together with the pool. Keeps an inductive
-   subset that proves the same open checks. False, and no change, when the budget runs out first. */
-bool trim_candidates(struct task *task, GArray *candidates);
+   subset that proves the same open checks. All stay if finding it takes more than `work`.
+   False, and no change, when the budget runs out first. */
+bool trim_candidates(struct task *task, GArray *candidates, uint64_t work);
 
 #endif
