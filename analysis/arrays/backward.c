@@ -33,6 +33,7 @@ struct backward {
     const struct loop *loops;
     struct rules rules;
     struct solver *solver;
+    GHashTable *givens; /* answers of is_given, by block and literal */
     GArray *goals;
     uint32_t seeded; /* blocks whose obligations have become goals */
     uint32_t done;   /* goals */
@@ -79,6 +80,52 @@ static term_id without_inputs(struct backward *search, uint32_t block, term_id c
     return cube_of(search->terms, literals);
 }
 
+/* Whether the literal only says that a check before the cube's own has passed. */
+static bool is_earlier_check(struct backward *search, uint32_t block, term_id literal,
+                             const GArray *literals)
+{
+    term_id opposite = term_not(search->terms, literal);
+    FOR_EACH(struct obligation, obligation, blocks_at(search->task->blocks, block)->obligations) {
+        g_autoptr(GArray) failing = cube_literals(search->terms, obligation->failure);
+        bool is_on_the_way = term_array_has(failing, opposite);
+        FOR_EACH(term_id, other, failing)
+            is_on_the_way &=
+                *other == opposite || term_array_has(literals, *other) ||
+                term_array_has(search->loops[block].range, term_not(search->terms, *other));
+        if (is_on_the_way)
+            return true;
+    }
+    return false;
+}
+
+/* Whether it follows from the pool's facts. */
+static bool is_given(struct backward *search, uint32_t block, term_id literal)
+{
+    if (quantifiers_in(search->rules.quantifiers, literal) ||
+        mentions_any(search->terms, literal, search->loops[block].counted))
+        return false;
+    gint64 key = (gint64)block << 32 | literal;
+    gpointer answer;
+    if (!g_hash_table_lookup_extended(search->givens, &key, NULL, &answer)) {
+        struct hazard opposite = {term_not(search->terms, literal), TERM_FALSE};
+        answer = GINT_TO_POINTER(!is_possible(search, block, opposite));
+        g_hash_table_insert(search->givens, g_memdup2(&key, sizeof key), answer);
+    }
+    return answer;
+}
+
+static term_id essentials(struct backward *search, uint32_t block, term_id cube)
+{
+    g_autoptr(GArray) literals = cube_literals(search->terms, cube);
+    g_autoptr(GArray) kept = term_array_new();
+    FOR_EACH(term_id, literal, literals)
+        if (has_reads(search->terms, *literal)
+                ? !is_earlier_check(search, block, *literal, literals)
+                : !is_given(search, block, *literal))
+            term_array_add(kept, *literal);
+    return cube_of(search->terms, kept);
+}
+
 static bool is_known(const struct backward *search, struct goal goal)
 {
     FOR_EACH(struct goal, known, search->goals)
@@ -98,7 +145,8 @@ static void add_goal(struct backward *search, struct goal goal, term_id context)
     if (search->goals->len >= MOST_GOALS || parts->len > LARGEST_GOAL ||
         mentions_input(search, goal.block, goal.hazard.remedy))
         return;
-    goal.hazard.cube = without_inputs(search, goal.block, goal.hazard.cube);
+    goal.hazard.cube =
+        essentials(search, goal.block, without_inputs(search, goal.block, goal.hazard.cube));
     if (!term_is_constant(terms, hazard_negation(terms, goal.hazard)) && !is_known(search, goal) &&
         is_possible(search, goal.block, exact))
         g_array_append_val(search->goals, goal);
@@ -112,13 +160,13 @@ static bool is_up_to_input(struct backward *search, uint32_t block, term_id befo
            mentions_input(search, block, after);
 }
 
-static void add_restated(struct backward *search, uint32_t number, const GArray *hazards,
-                         enum phase phase)
+static void add_restated(struct backward *search, uint32_t number, const GArray *hazards)
 {
     struct goal goal = goal_at(search, number);
     FOR_EACH(struct hazard, hazard, hazards)
         if (!is_up_to_input(search, goal.block, goal.hazard.cube, hazard->cube))
-            add_goal(search, (struct goal){*hazard, goal.block, phase, number, NULL}, TERM_TRUE);
+            add_goal(search, (struct goal){*hazard, goal.block, PHASE_STATED, number, NULL},
+                     TERM_TRUE);
 }
 
 /* Adds a goal that arises where `guard` ends the loop. How the loop ends says nothing of its
@@ -164,7 +212,7 @@ static void seed_case(struct backward *search, uint32_t block, term_id cube)
                      mentions_any(terms, goal.hazard.cube, loop->counted));
     if (is_after)
         add_after_loop(search, goal, ending);
-    if (!is_after || !loop_sets(loop, goal.hazard.cube))
+    if (!is_after || !(loop_sets(loop, goal.hazard.cube) || loop_tallies(loop, goal.hazard.cube)))
         add_goal(search, (struct goal){{cube, TERM_FALSE}, block, .phase = PHASE_WITHIN},
                  TERM_TRUE);
 }
@@ -204,6 +252,8 @@ static void pull_through(struct backward *search, uint32_t number, uint32_t sour
     assignments_to_map(exit->assignments, &search->rules.map);
     struct goal goal = {hazard_substitute(&search->rules, hazard), source, PHASE_AFTER, number,
                         exit};
+    cube_to_map(search->terms, exit->guard, &search->rules.map);
+    goal.hazard = hazard_substitute(&search->rules, goal.hazard);
     if (is_up_to_input(search, source, hazard.cube, goal.hazard.cube))
         return;
     if (descends_from(search, number, source))
@@ -232,52 +282,6 @@ static void pull_back(struct backward *search, uint32_t number, bool leaves_loop
                 pull_through(search, number, source, exit);
 }
 
-/* One round earlier, a hazard about a variable that the loop sets is one about what sets it. */
-static void step_back(struct backward *search, uint32_t number)
-{
-    struct terms *terms = search->terms;
-    struct goal goal = goal_at(search, number);
-    const struct loop *loop = &search->loops[goal.block];
-    if (!loop->round || goal.hazard.remedy != TERM_FALSE || !loop_sets(loop, goal.hazard.cube))
-        return;
-    bool is_quantified = quantifiers_in(search->rules.quantifiers, goal.hazard.cube);
-    assignments_to_map(loop->round->assignments, &search->rules.map);
-    g_autoptr(GArray) cases =
-        cube_cases(terms, hazard_substitute(&search->rules, goal.hazard).cube);
-    FOR_EACH(term_id, cube, cases) {
-        term_id exact = term_and(terms, *cube, loop->round->guard);
-        term_id is_new = term_and(terms, exact, term_not(terms, goal.hazard.cube));
-        g_autoptr(GArray) literals = cube_literals(terms, *cube);
-        FOR_EACH(term_id, condition, loop->conditions)
-            if (is_quantified ? !mentions_any(terms, *condition, loop->counted)
-                              : term_array_has(loop->range, *condition))
-                term_array_add(literals, *condition);
-        FOR_EACH(term_id, literal, literals)
-            if (is_quantified && has_reads(terms, *literal) &&
-                mentions_any(terms, *literal, loop->counted))
-                *literal = TERM_TRUE;
-        struct hazard hazard = {cube_of(terms, literals), TERM_FALSE};
-        if (has_reads(terms, hazard.cube))
-            add_goal(search,
-                     (struct goal){hazard, goal.block, is_quantified ? PHASE_STATED : PHASE_WITHIN,
-                                   number, NULL},
-                     is_new);
-    }
-}
-
-/* A loop that writes the array could overwrite an unknown witness, so likely ones are named. */
-static void name_witnesses(struct backward *search, const struct loop *loop, struct hazard hazard,
-                           GArray *found)
-{
-    if (!quantifiers_in(search->rules.quantifiers, hazard.remedy) ||
-        !mentions_any(search->terms, hazard.remedy, loop->changed))
-        return;
-    g_autoptr(GArray) instances = term_array_new();
-    quantifiers_witnesses(search->rules.quantifiers, hazard.remedy, TERM_TRUE, instances);
-    FOR_EACH(term_id, instance, instances)
-        g_array_append_val(found, ((struct hazard){hazard.cube, *instance}));
-}
-
 static bool is_overwritten_inside(const struct backward *search, const struct loop *loop,
                                   term_id cube)
 {
@@ -300,17 +304,20 @@ static void pursue(struct backward *search, uint32_t number)
         hazard_unless_stopped(&search->rules, loop, goal.hazard, found);
     if (goal.phase == PHASE_WITHIN) {
         hazard_in_any_round(&search->rules, loop, goal.hazard, found);
-        is_replaced = found->len && !mentions_any(search->terms, goal.hazard.cube, loop->changed);
+        guint count = found->len;
+        hazard_past_a_test(&search->rules, loop, goal.hazard, found);
+        is_replaced = count && count == found->len &&
+                      !mentions_any(search->terms, goal.hazard.cube, loop->changed);
     } else if (goal.phase == PHASE_AFTER) {
-        name_witnesses(search, loop, goal.hazard, found);
+        hazard_at_witnesses(&search->rules, loop, goal.hazard, found);
         is_replaced = hazard_by_progress(&search->rules, loop, goal.hazard, found);
         leaves_loop = !is_overwritten_inside(search, loop, goal.hazard.cube);
     }
     if (goal.phase != PHASE_WITHIN || !is_replaced)
         propose_throughout(loop, hazard_negation(search->terms, goal.hazard), search->candidates);
-    add_restated(search, number, found, PHASE_STATED);
-    if (goal.phase == PHASE_AFTER || (goal.phase == PHASE_WITHIN && !goal.parent))
-        step_back(search, number);
+    if (goal.phase != PHASE_STATED)
+        hazard_a_round_earlier(&search->rules, loop, goal.hazard, found);
+    add_restated(search, number, found);
     if (!is_replaced)
         pull_back(search, number, leaves_loop);
 }
@@ -318,14 +325,16 @@ static void pursue(struct backward *search, uint32_t number)
 struct backward *backward_new(struct task *task, const struct loop *loops, GArray *candidates)
 {
     struct backward *search = g_new(struct backward, 1);
-    *search = (struct backward){.task = task,
-                                .terms = task->terms,
-                                .loops = loops,
-                                .rules = {task->terms, pool_quantifiers(task->pool), {0}},
-                                .solver = solver_new(task->smt, task->terms, &task->budget),
-                                .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
-                                .seeded = 1,
-                                .candidates = candidates};
+    *search = (struct backward){
+        .task = task,
+        .terms = task->terms,
+        .loops = loops,
+        .rules = {task->terms, pool_quantifiers(task->pool), {0}},
+        .solver = solver_new(task->smt, task->terms, &task->budget),
+        .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
+        .givens = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+        .seeded = 1,
+        .candidates = candidates};
     return search;
 }
 
@@ -335,6 +344,7 @@ void backward_free(struct backward *search)
         return;
     term_map_release(&search->rules.map);
     solver_free(search->solver);
+    g_hash_table_unref(search->givens);
     g_array_unref(search->goals);
     g_free(search);
 }

@@ -16,7 +16,7 @@ struct entry {
 void propose_throughout(const struct loop *loop, term_id fact, GArray *candidates)
 {
     for (uint32_t block = 0; block < loop->blocks->items->len; block++)
-        if (block == loop->head || loop_contains(loop, block))
+        if (fact != TERM_TRUE && (block == loop->head || loop_contains(loop, block)))
             g_array_append_val(candidates, ((struct candidate){block, fact}));
 }
 
@@ -33,6 +33,11 @@ static void propose_ends(struct entry *entry, struct counter counter)
         propose_throughout(
             entry->loop, term_not(terms, counter_precedes(terms, counter, counter.variable, first)),
             entry->candidates);
+    else if (counter.is_signed)
+        propose_throughout(entry->loop,
+                           term_less_equal(terms, term_constant(terms, term_width(terms, first), 0),
+                                           counter.variable, true),
+                           entry->candidates);
     FOR_EACH(term_id, condition, entry->loop->range) {
         term_id limit = counter_limit(terms, counter, *condition);
         if (!limit || term_is_constant(terms, limit))
@@ -88,6 +93,26 @@ static void propose_recurrences(struct entry *entry)
     term_map_release(&next);
 }
 
+/* A variable that now and then takes the counter's value marks a place that the loop has passed. */
+static void propose_marks(struct entry *entry, struct counter counter)
+{
+    struct terms *terms = entry->terms;
+    FOR_EACH(struct assignment, assignment, entry->loop->round->assignments) {
+        struct term node = term_get(terms, assignment->value);
+        term_id mark = assignment->variable;
+        if (node.op != TERM_IF ||
+            (node.operands[1] != counter.variable && node.operands[2] != counter.variable) ||
+            mark == counter.variable)
+            continue;
+        term_id facts[] = {
+            term_not(terms, counter_precedes(terms, counter, mark, at_entry(entry, mark))),
+            term_not(terms, counter_precedes(terms, counter, counter.variable, mark)),
+            counter_precedes(terms, counter, mark, counter.variable)};
+        for (size_t index = 0; index < G_N_ELEMENTS(facts); index++)
+            propose_throughout(entry->loop, facts[index], entry->candidates);
+    }
+}
+
 /* A counter may have been set long before its loop. */
 static void find_values(struct entry *entry, const struct block_exit *exit, const GArray *facts)
 {
@@ -110,6 +135,8 @@ static void propose_for_entry(struct entry *entry, const struct block_exit *exit
     const struct counter *counters = (void *)loop->counters->data;
     for (guint first = 0; first < count; first++) {
         propose_ends(entry, counters[first]);
+        if (loop->round)
+            propose_marks(entry, counters[first]);
         for (guint second = 0; second < count; second++)
             if (second > first || !counters[second].is_steady)
                 propose_pace(entry, counters[first], counters[second]);

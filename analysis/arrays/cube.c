@@ -77,6 +77,16 @@ term_id cube_of(struct terms *terms, const GArray *literals)
     return cube;
 }
 
+void cube_to_map(struct terms *terms, term_id cube, struct term_map *map)
+{
+    g_autoptr(GArray) literals = cube_literals(terms, cube);
+    term_map_clear(map);
+    FOR_EACH(term_id, literal, literals) {
+        term_map_set(map, *literal, TERM_TRUE);
+        term_map_set(map, term_not(terms, *literal), TERM_FALSE);
+    }
+}
+
 /* Writes the literal as a disjunction of two, if it is one. */
 static bool halves_of(struct terms *terms, term_id literal, term_id halves[2])
 {

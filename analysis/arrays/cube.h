@@ -15,6 +15,9 @@ GArray *cube_cases(struct terms *terms, term_id formula);
 /* The same literals always give the same term. */
 term_id cube_of(struct terms *terms, const GArray *literals);
 
+/* Makes `map` the substitution that simplifies a term where the cube holds. */
+void cube_to_map(struct terms *terms, term_id cube, struct term_map *map);
+
 bool mentions(const struct terms *terms, term_id term, term_id part);
 bool mentions_any(const struct terms *terms, term_id term, const GArray *parts);
 

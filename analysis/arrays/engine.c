@@ -2,12 +2,13 @@
  */
 #include "analysis/arrays/backward.h"
 #include "analysis/arrays/counting.h"
+#include "analysis/arrays/forward.h"
 #include "analysis/engine/engines.h"
 #include "analysis/engine/pool.h"
 
 enum {
-    /* A refused candidate may only have lacked a fact that another engine finds later. */
-    MOST_OFFERS = 3
+    /* A refused candidate may only have lacked work, or a fact that another engine finds later. */
+    MOST_OFFERS = 4
 };
 
 struct arrays {
@@ -23,6 +24,7 @@ struct arrays {
     GArray *candidates;
     GArray *standing; /* those that the current offer has not refuted */
     uint32_t offers;
+    bool was_hard;      /* the pool gave a question up during the last offer */
     uint32_t pool_size; /* after the last offer */
 };
 
@@ -34,6 +36,7 @@ static void *start(struct task *task)
                               .candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate))};
     for (guint block = 0; block < task->blocks->items->len; block++)
         counting_candidates(&arrays->loops[block], task->pool, arrays->candidates);
+    forward_candidates(arrays->loops, &task->budget, arrays->candidates);
     arrays->standing = g_array_copy(arrays->candidates);
     return arrays;
 }
@@ -60,7 +63,17 @@ static void begin_offer(struct arrays *arrays)
 {
     g_array_unref(arrays->standing);
     arrays->standing = g_array_copy(arrays->candidates);
+    arrays->was_hard = false;
     arrays->stage = STAGE_OFFER;
+}
+
+static bool offer(struct arrays *arrays)
+{
+    struct pool *pool = arrays->task->pool;
+    uint32_t timeouts = pool_timeouts(pool);
+    bool is_over = pool_offer(pool, arrays->standing, array_engine.name);
+    arrays->was_hard |= pool_timeouts(pool) != timeouts;
+    return is_over;
 }
 
 static bool advance(void *state)
@@ -69,16 +82,15 @@ static bool advance(void *state)
     struct task *task = arrays->task;
     if (!walks_an_array(arrays))
         return false;
-    if (arrays->stage == STAGE_COUNTERS &&
-        pool_offer(task->pool, arrays->standing, array_engine.name)) {
+    if (arrays->stage == STAGE_COUNTERS && offer(arrays)) {
         arrays->search = backward_new(task, arrays->loops, arrays->candidates);
         arrays->stage = STAGE_SEARCH;
     }
     if ((arrays->stage == STAGE_SEARCH && backward_run(arrays->search)) ||
-        (arrays->stage == STAGE_WAIT && arrays->pool_size != pool_size(task->pool)))
+        (arrays->stage == STAGE_WAIT &&
+         (arrays->was_hard || arrays->pool_size != pool_size(task->pool))))
         begin_offer(arrays);
-    if (arrays->stage == STAGE_OFFER &&
-        pool_offer(task->pool, arrays->standing, array_engine.name)) {
+    if (arrays->stage == STAGE_OFFER && offer(arrays)) {
         arrays->pool_size = pool_size(task->pool);
         arrays->offers++;
         arrays->stage = STAGE_WAIT;

@@ -25,18 +25,40 @@ static inline term_id hazard_negation(struct terms *terms, struct hazard hazard)
     return term_implies(terms, hazard.cube, hazard.remedy);
 }
 
-/* Applies the substitution in rules->map. */
+/* These apply the substitution in rules->map. */
+static inline term_id rules_substitute(struct rules *rules, term_id term)
+{
+    return term_substitute(rules->terms, term, &rules->map);
+}
 struct hazard hazard_substitute(struct rules *rules, struct hazard hazard);
+
+/* After loop_move into rules->map: the leader gets there, and no counter in `term` wraps around. */
+term_id rules_round_comes(struct rules *rules, const struct loop *loop, struct counter leader,
+                          term_id term);
 
 /* The rest append what they find to an array of struct hazard. */
 
-/* The same in this or any later round: a steady counter becomes a universal index. */
+void hazard_add_where(struct rules *rules, struct hazard hazard, term_id condition, GArray *found);
+
+/* The same in this or any later round: a counter becomes a universal index. */
 void hazard_in_any_round(struct rules *rules, const struct loop *loop, struct hazard hazard,
                          GArray *found);
 
 /* For a loop that scans for some element: none that stops it comes before the hazard does. */
 void hazard_unless_stopped(struct rules *rules, const struct loop *loop, struct hazard hazard,
                            GArray *found);
+
+/* For such a loop: in any round, the element lets it go on and the next round is hazardous. */
+void hazard_past_a_test(struct rules *rules, const struct loop *loop, struct hazard hazard,
+                        GArray *found);
+
+/* With likely indices in place of existential ones, whose elements the loop might overwrite. */
+void hazard_at_witnesses(struct rules *rules, const struct loop *loop, struct hazard hazard,
+                         GArray *found);
+
+/* A hazard about a variable that the loop sets becomes one about the elements that set it. */
+void hazard_a_round_earlier(struct rules *rules, const struct loop *loop, struct hazard hazard,
+                            GArray *found);
 
 /* With the counters at the values that they have when `exit_literal` ends the loop. */
 void hazard_at_limit(struct rules *rules, const struct loop *loop, struct hazard hazard,

@@ -36,6 +36,23 @@ bool loop_sets(const struct loop *loop, term_id term)
     return false;
 }
 
+bool loop_tallies(const struct loop *loop, term_id term)
+{
+    FOR_EACH(struct counter, counter, loop->counters)
+        if (!counter->is_steady && mentions(terms_of(loop), term, counter->variable))
+            return true;
+    return false;
+}
+
+bool loop_reads_at_a_counter(const struct loop *loop, term_id term)
+{
+    g_autoptr(GArray) reads = reads_of(terms_of(loop), term);
+    FOR_EACH(term_id, read, reads)
+        if (mentions_any(terms_of(loop), *read, loop->counted))
+            return true;
+    return false;
+}
+
 /* The exits that stay in the loop, as pointers. */
 static GPtrArray *inner_exits(const struct loop *loop)
 {
@@ -60,11 +77,11 @@ static bool note_move(struct terms *terms, struct counter *counter, term_id valu
     if (!term_is_constant(terms, difference))
         return false;
     wide_signed stride = wide_sign_extend(term_value(terms, difference), node.width);
-    if (stride > LONGEST_STRIDE || stride < -LONGEST_STRIDE || stride * counter->stride < 0)
+    if (stride > LONGEST_STRIDE || stride < -LONGEST_STRIDE)
         return false;
     if ((depth && !stride) || (stride && counter->stride && stride != counter->stride))
         counter->is_steady = false;
-    if (ABS(stride) > ABS(counter->stride))
+    if (ABS(stride) > ABS(counter->stride) || (stride > 0 && stride == -counter->stride))
         counter->stride = (int64_t)stride;
     return true;
 }

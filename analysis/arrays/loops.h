@@ -5,12 +5,12 @@
 
 #include "analysis/model/blocks.h"
 
-/* A variable that only moves one way, by a constant. */
+/* A variable that only moves by constants. */
 struct counter {
     term_id variable;
     int64_t stride;
     bool is_signed;
-    bool is_steady; /* it moves in every round */
+    bool is_steady; /* it moves by `stride` in every round */
 };
 
 /* A read or store whose index is linear in a counter. */
@@ -44,6 +44,11 @@ bool loop_contains(const struct loop *loop, uint32_t block);
 
 /* Whether the term mentions a scalar that the loop assigns and that is no counter. */
 bool loop_sets(const struct loop *loop, term_id term);
+
+/* Whether the term mentions a counter that is not steady. */
+bool loop_tallies(const struct loop *loop, term_id term);
+
+bool loop_reads_at_a_counter(const struct loop *loop, term_id term);
 
 /* Whether the counter passes `early` before it reaches `late`. */
 term_id counter_precedes(struct terms *terms, struct counter counter, term_id early, term_id late);

@@ -3,6 +3,7 @@
 enum {
     /* One query may use this much, or its part of what an offer starts with. */
     LEAST_QUERY_WORK = 40000,
+    LEAST_QUANTIFIED_WORK = 250000,
     QUERIES_PER_OFFER = 6
 };
 
@@ -19,7 +20,7 @@ struct pool {
     struct solver *solver;
     struct quantifiers *quantifiers;
     struct shelf *shelves;
-    uint32_t count, size;
+    uint32_t count, size, timeouts;
     uint32_t *undischarged; /* by check: how many blocks may still fail it */
     GHashTable *known;      /* the admitted facts, by block and term */
     struct term_map map;
@@ -85,6 +86,11 @@ struct quantifiers *pool_quantifiers(const struct pool *pool)
 const GArray *pool_facts(const struct pool *pool, uint32_t block)
 {
     return pool->shelves[block].facts;
+}
+
+uint32_t pool_timeouts(const struct pool *pool)
+{
+    return pool->timeouts;
 }
 
 uint32_t pool_size(const struct pool *pool)
@@ -156,12 +162,15 @@ static enum answer ask(struct pool *pool, uint32_t block, term_id guard, GArray 
     add_hypotheses(pool, block, true, query);
     g_autoptr(GArray) topics = g_array_copy(goals);
     term_array_add(topics, guard);
-    term_array_add(query, instances_for(pool, block, topics));
+    term_id instances = instances_for(pool, block, topics);
+    term_array_add(query, instances);
     term_array_add(query, term_not(task->terms, conjunction(task->terms, goals)));
     uint64_t limit = task->budget.limit;
-    task->budget.limit = MIN(limit, task->budget.spent + pool->query_work);
+    uint64_t work = MAX(pool->query_work, instances == TERM_TRUE ? 0 : LEAST_QUANTIFIED_WORK);
+    task->budget.limit = MIN(limit, task->budget.spent + work);
     enum answer answer = solver_check(pool->solver, &g_array_index(query, term_id, 0), query->len);
     task->budget.limit = limit;
+    pool->timeouts += answer == ANSWER_UNKNOWN && budget_left(&task->budget);
     return answer;
 }
 

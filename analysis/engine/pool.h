@@ -36,4 +36,7 @@ void pool_assumptions(struct pool *pool, uint32_t block, GArray *conjuncts);
 /* Grows whenever a fact is admitted. */
 uint32_t pool_size(const struct pool *pool);
 
+/* Grows whenever a question proves too hard, so that a larger offer might admit more. */
+uint32_t pool_timeouts(const struct pool *pool);
+
 #endif

@@ -7,6 +7,7 @@
 enum {
     MOST_INSTANCES = 48, /* of one fact */
     MOST_MATCHES = 40,
+    MOST_HARD_OPERATORS = 12,
     MOST_COMBINATIONS = 400,
     KIND_IS_KNOWN = 1 << 2
 };
@@ -273,6 +274,49 @@ static term_id witnessed(struct quantifiers *quantifiers, term_id fact)
     return instance;
 }
 
+static bool is_hard_operator(const struct terms *terms, term_id term)
+{
+    struct term node = term_get(terms, term);
+    if (node.op >= TERM_MULTIPLY && node.op <= TERM_SHIFT_RIGHT)
+        return !term_is_constant(terms, node.operands[1]);
+    return (node.op >= TERM_AND && node.op <= TERM_XOR && node.width > 1) ||
+           node.op >= TERM_FLOAT_ADD;
+}
+
+static term_id congruence(struct terms *terms, term_id left, term_id right)
+{
+    struct term first = term_get(terms, left);
+    struct term second = term_get(terms, right);
+    if (first.op != second.op || first.value != second.value || first.width != second.width)
+        return TERM_TRUE;
+    term_id same = TERM_TRUE;
+    for (int index = 0; index < 2 && first.operands[index]; index++) {
+        if (term_width(terms, first.operands[index]) != term_width(terms, second.operands[index]))
+            return TERM_TRUE;
+        same =
+            term_and(terms, same, term_equal(terms, first.operands[index], second.operands[index]));
+    }
+    return term_implies(terms, same, term_equal(terms, left, right));
+}
+
+/* An element that was computed in this round is the one at the index when the two coincide. Saying
+   so spares the solver the operator itself. */
+static term_id congruences(struct quantifiers *quantifiers, const GArray *parts)
+{
+    struct terms *terms = quantifiers->terms;
+    g_autoptr(GArray) hard = term_array_new();
+    FOR_EACH(term_id, part, parts)
+        if (is_hard_operator(terms, *part) && hard->len < MOST_HARD_OPERATORS)
+            term_array_add(hard, *part);
+    term_id all = TERM_TRUE;
+    FOR_EACH(term_id, left, hard)
+        FOR_EACH(term_id, right, hard)
+            if (quantifiers_in(quantifiers, *left) == FOR_ALL &&
+                !quantifiers_in(quantifiers, *right))
+                all = term_and(terms, all, congruence(terms, *left, *right));
+    return all;
+}
+
 term_id quantifiers_assume(struct quantifiers *quantifiers, const GArray *facts,
                            const GArray *topics)
 {
@@ -285,6 +329,7 @@ term_id quantifiers_assume(struct quantifiers *quantifiers, const GArray *facts,
     FOR_EACH(term_id, topic, topics)
         term_collect(terms, *topic, &quantifiers->scratch, parts);
     g_autoptr(GArray) reads = reads_among(terms, parts);
+    all = term_and(terms, all, congruences(quantifiers, parts));
     FOR_EACH(term_id, fact, facts) {
         if (quantifiers_in(quantifiers, *fact) != FOR_ALL)
             continue;
