@@ -10,6 +10,7 @@
 enum {
     DEFAULT_MEMORY_LIMIT = 512 << 20,
     STEPS_BETWEEN_POLLS = 1 << 20,
+    STEPS_BEFORE_STRIDES = 1 << 14,
     FIRST_LEAK_TEST = 1 << 12,
     DEATHS_BEFORE_FIRST_COLLECTION = 1 << 12
 };
@@ -114,7 +115,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
             machine->values[*id].taint = TAINT_OUTSIDE;
     }
     machine->path = 0;
-    machine->steps = 0;
+    machine->steps = machine->strided_steps = 0;
     machine->step_limit = step_limit;
     machine->next_leak_test = FIRST_LEAK_TEST;
     machine->deaths_before_collection = DEATHS_BEFORE_FIRST_COLLECTION;
@@ -147,7 +148,7 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
         .dependence = (mark & TAINT_OUTSIDE ? DEPENDS_ON_OUTSIDE : 0) |
                       (mark & (TAINT_UNMODELLED | TAINT_LAYOUT) ? DEPENDS_ON_UNMODELLED : 0),
         .culprit = mark ? culprit : 0,
-        .steps = machine->steps,
+        .steps = machine->steps - machine->strided_steps,
         .is_only_run = !machine->may_vary && !machine->memory.has_read_uninitialised};
 }
 
@@ -156,6 +157,8 @@ void machine_advance(struct interpreter *machine, uint64_t steps)
     while (!machine->is_over && machine->steps < steps) {
         uint64_t horizon = MIN(machine->steps + STEPS_BETWEEN_POLLS, machine->next_leak_test);
         quick_run(machine, MIN(horizon, MIN(steps, machine->step_limit)));
+        if (!machine->is_over && machine->steps >= STEPS_BEFORE_STRIDES)
+            machine_stride(machine, steps);
         if (machine->is_over)
             return;
         bool is_spent = machine->steps >= machine->step_limit;

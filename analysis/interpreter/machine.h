@@ -79,6 +79,7 @@ struct interpreter {
     check_id doubted;
     taint doubt; /* what its passing has depended on */
     uint64_t steps, step_limit, next_leak_test;
+    uint64_t strided_steps; /* those of `steps` that were not run one by one */
     uint32_t deaths_before_collection;
     bool may_vary;                  /* another run could go differently */
     bool is_watching, must_restart; /* see order.h */
@@ -118,6 +119,9 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
 
 /* step.c: runs the operation at the run's location. */
 void machine_step(struct interpreter *machine);
+
+/* stride.c: runs a little further, or much further in a counting loop, but not past `horizon`. */
+void machine_stride(struct interpreter *machine, uint64_t horizon);
 
 /* evaluate.c: the result of an operation that reads nothing but its operands. */
 struct value evaluate(struct interpreter *machine, const struct operation *operation);

@@ -418,7 +418,7 @@ void interpreter_narrate(struct interpreter *interpreter, const struct scenario 
     bool was_settled = interpreter->is_settled[leak];
     interpreter->is_settled[leak] = false;
     if (interpreter_run(interpreter, scenario, step_limit).end == RUN_FAILED)
-        narrate_failure(&narrator, scenario, step_limit);
+        narrate_failure(&narrator, scenario, step_limit + interpreter->strided_steps);
     interpreter->is_settled[leak] = was_settled;
     interpreter->stop = stop;
 }
