@@ -64,7 +64,7 @@ class Verdicts(ScratchTest):
         self.assertIn("ACSL", result.stdout)
 
     def test_every_engine_is_accepted_and_never_wrong(self):
-        for engine in "bmc kind lpi predicate symex intervals guess".split():
+        for engine in "bmc kind lpi predicate symex intervals guess arrays".split():
             with self.subTest(engine):
                 self.assertIn(self.check(FAULTY, "--engine", engine, "--effort=build").returncode, (1, 3))
                 self.assertIn(self.check(PROVED, "--engine", engine, "--effort=build").returncode, (0, 3))

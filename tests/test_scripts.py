@@ -1,11 +1,15 @@
 """The scripts that work on task lists, the installer, and the judge of the cases."""
 
+import importlib
 import os
+import sys
+from types import SimpleNamespace
+from unittest import mock
 from xml.etree import ElementTree
 
 import cases
-from programs import FAULTY, PROVED
-from support import BUILD, ROOT, ScratchTest, last_line, run
+from programs import FAULTY, PRELUDE, PROVED
+from support import BUILD, ROOT, VOUCH, ScratchTest, last_line, run
 
 
 class TaskScripts(ScratchTest):
@@ -40,6 +44,23 @@ class TaskScripts(ScratchTest):
     def test_check_witnesses(self):
         self.assertEqual(last_line(self.script("check-witnesses")),
                          "2 solved tasks (1 true, 1 false), 0 with a faulty witness")
+
+
+class BenchExecModule(ScratchTest):
+    def test_results(self):
+        """BenchExec is not a Debian package, so a mock stands for it."""
+        benchexec = mock.Mock(BaseTool2=object, result=mock.sentinel)
+        with mock.patch.dict(sys.modules, {"benchexec": benchexec, "benchexec.tools.template": benchexec}):
+            tool = importlib.import_module("benchexec_vouch").Tool()
+        self.write("a.prp", "CHECK( init(main()), LTL(G valid-free) )\n")
+        task = SimpleNamespace(property_file="a.prp", options={"data_model": "ILP32"}, single_input_file="a.c")
+        command = tool.cmdline(VOUCH, [], task, SimpleNamespace(cputime=60, memory=1 << 30))
+        for body, expected in [("void *p = malloc(1); free(p); if (sizeof p == 4) free(p);", "FALSE_FREE"),
+                               ("free(0);", "TRUE_PROP"), ("}", "ERROR")]:
+            self.write("a.c", PRELUDE + f"int main(void) {{ {body} }}")
+            result = run(command, self.folder)
+            output = SimpleNamespace(output=(result.stderr + result.stdout).splitlines())
+            self.assertEqual(tool.determine_result(output), f"sentinel.RESULT_{expected}")
 
 
 class Installer(ScratchTest):

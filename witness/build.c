@@ -136,14 +136,13 @@ static void add_inputs(struct witness *witness, const GArray *inputs, const stru
             continue;
         uint32_t line = source_physical_line(source, &input->place, input->source);
         is_at_entry &= !input->is_call && !input->is_uninitialised;
-        if (input->is_call)
+        bool is_scalar = input->is_uninitialised && !input->is_memory;
+        if (input->is_call || (is_scalar && is_declared_first(source, line, input->source)))
             assume_input(witness, input, line);
         else if (line && is_at_entry && is_used(source, input->source))
             assume_parameter(witness, input, line);
         else if (line && input->is_memory)
             g_string_append_printf(initial, "%u: %s = {%s}; ", line, input->source, input->value);
-        else if (input->is_uninitialised && is_declared_first(source, line, input->source))
-            assume_input(witness, input, line);
         else if (line && input->is_uninitialised)
             g_string_append_printf(initial, "%u: %s = %s; ", line, input->source, input->value);
     }

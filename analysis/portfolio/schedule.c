@@ -12,13 +12,13 @@ enum {
     SLICE_GROWTH = 3
 };
 
-#define WITH(choice) (1U << ENGINE_AUTO | 1U << (choice))
+#define WITH(choice) (1U << (choice))
 
 /* In the order of their turns: cheap ones first. */
 static const struct slot {
     const struct engine *engine;
     uint32_t shares;
-    uint32_t choices; /* the values of the option `engine` under which it runs */
+    uint32_t choices; /* the values of the option `engine` under which it runs, besides auto */
 } slots[] = {
     {&testing_engine, 1, WITH(ENGINE_AUTO)},
     {&interval_engine, 8, WITH(ENGINE_INTERVALS)},
@@ -135,8 +135,10 @@ static void pool_intervals(struct schedule *schedule)
 {
     struct task *task = schedule->task;
     const struct options *options = task->options;
-    bool has_witness = options->witness_formats && (options->witness_folder || options->witnesses_chosen);
-    if (!has_witness || task->open_count || task->pool || !task->model || ledger_has_violation(task->ledger))
+    bool has_witness =
+        options->witness_formats && (options->witness_folder || options->witnesses_chosen);
+    if (!has_witness || task->open_count || task->pool || !task->model ||
+        ledger_has_violation(task->ledger))
         return;
     struct reading before = read_meters(task);
     task->budget.limit = task->budget.spent + WITNESS_WORK;
@@ -155,7 +157,8 @@ bool schedule_run(struct task *task, uint64_t work, struct results *results,
     task->work_limit = work;
     task->budget.stop = &supervision->stop;
     for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
-        schedule.players[index].is_done = !(slots[index].choices & 1U << task->options->engine);
+        schedule.players[index].is_done =
+            !((slots[index].choices | WITH(ENGINE_AUTO)) & WITH(task->options->engine));
     bool goes_on = true;
     for (uint64_t slice = FIRST_SLICE; goes_on && !is_over(&schedule) && slice < G_MAXINT64 / 1024;
          slice *= SLICE_GROWTH)

@@ -76,6 +76,7 @@ static void wipe_dead_stack(void)
 static void look_for_leaks(void)
 {
     wipe_dead_stack();
+    /* NOLINTNEXTLINE(bugprone-signal-handler): in a handler, the run is about to end anyway */
     if (__lsan_do_recoverable_leak_check())
         _exit(EXIT_FAILURE);
 }
