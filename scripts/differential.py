@@ -119,6 +119,8 @@ def verdicts_by_line(diagnostics: str) -> dict[int, set[str]]:
 
 def judge(value: int | None, body: set[str], equal: set[str], unequal: set[str]) -> Outcome:
     """Proofs are the solver's word, and each violation is also the interpreter's."""
+    if "unknown" in body and "violated" not in body:
+        return Outcome.UNDECIDED
     if value is None:
         if "violated" in equal | unequal or body <= {"proved"}:
             return Outcome.DISAGREES

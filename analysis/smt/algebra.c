@@ -11,6 +11,14 @@ enum {
     STEPS_PER_WORK = 32
 };
 
+/* The later kinds are likelier to hold in a model by accident. */
+enum kind_of_equality {
+    EQUALITY_OF_PRODUCTS,
+    EQUALITY_OF_SUMS,
+    EQUALITY_UNSTATED,
+    EQUALITY_TO_CONSTANT
+};
+
 /* Where `premise` and `equality` hold, `zero` is 0. */
 struct equation {
     term_id equality, premise;
@@ -28,7 +36,7 @@ struct rule {
 struct algebra {
     struct terms *terms;
     const struct sketch *sketch;
-    /* Equalities, by their truth in the model. The true ones that may be accidents come last. */
+    /* Equalities, by their truth in the model. */
     GArray *holding, *failing;
     struct ring ring;
     term_id premise;
@@ -87,21 +95,28 @@ static void add_unstated(struct algebra *algebra, term_id term)
                      term_constant(terms, node.width, (wide_bits)1 << inner.value), false);
 }
 
+static enum kind_of_equality kind_of(const struct terms *terms, const struct term *node)
+{
+    if (node->flags & TERM_HAS_NONLINEAR)
+        return EQUALITY_OF_PRODUCTS;
+    return term_is_constant(terms, node->operands[1]) ? EQUALITY_TO_CONSTANT : EQUALITY_OF_SUMS;
+}
+
 static void gather_equalities(struct algebra *algebra, const GArray *declared)
 {
-    for (int is_nonlinear = 1; is_nonlinear >= 0; is_nonlinear--) {
+    for (enum kind_of_equality kind = 0; kind <= EQUALITY_TO_CONSTANT; kind++) {
         for (guint index = declared->len; index-- > 0;) {
             term_id term = term_array_at(declared, index);
             struct term node = term_get(algebra->terms, term);
-            if (node.op == TERM_EQUAL && (bool)(node.flags & TERM_HAS_NONLINEAR) == is_nonlinear)
+            if (kind == EQUALITY_UNSTATED)
+                add_unstated(algebra, term);
+            else if (node.op == TERM_EQUAL && kind_of(algebra->terms, &node) == kind)
                 add_equality(algebra,
                              sketch_value(algebra->sketch, term) ? algebra->holding
                                                                  : algebra->failing,
                              term);
         }
     }
-    for (guint index = declared->len; index-- > 0;)
-        add_unstated(algebra, term_array_at(declared, index));
 }
 
 static void require(struct algebra *algebra, term_id condition)
@@ -220,7 +235,9 @@ static GArray *make_rules(struct ring *ring, const GArray *equations, uint64_t c
             struct rule rule = rewrite(ring, equation->zero, rules);
             rule.sources |= UINT64_C(1) << index;
             rule.solved = pass < 2 ? ring_solvable(rule.zero) : NO_TERM;
-            if (ring->has_overflowed || !rule.zero->len || (pass < 2 && !rule.solved)) {
+            bool is_constant =
+                !rule.zero->len || !g_array_index(rule.zero, struct summand, 0).degree;
+            if (ring->has_overflowed || is_constant || (pass < 2 && !rule.solved)) {
                 clear_rule(&rule);
                 continue;
             }

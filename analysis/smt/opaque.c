@@ -74,10 +74,11 @@ static term_id mask_facts(struct terms *terms, term_id term, const struct term *
                              term_less_equal(terms, term, right, false));
     if (term_add_constant(terms, right, 1) != left)
         return facts;
-    /* x & (x - 1) clears the lowest set bit. */
-    return term_and(
-        terms, facts,
-        term_implies(terms, term_extract(terms, left, 0, 1), term_equal(terms, term, right)));
+    /* x & (x - 1) tests for a power of two. */
+    term_id is_power = term_equal_constant(terms, left, 0);
+    for (uint32_t bit = 0; bit < node->width; bit++)
+        is_power = term_or(terms, is_power, term_equal_constant(terms, left, (wide_bits)1 << bit));
+    return term_and(terms, facts, term_equal(terms, is_power, term_equal_constant(terms, term, 0)));
 }
 
 term_id opaque_facts(struct terms *terms, term_id term)

@@ -143,10 +143,26 @@ static uint32_t flags_of(const struct terms *terms, const struct query *query)
     return flags;
 }
 
+/* Only the integer lane can reason about polynomials, so it must get a turn. */
+static bool would_starve_algebra(const struct solver *solver, const struct query *query)
+{
+    uint32_t flags = flags_of(solver->terms, query);
+    return solver->favourite != LANE_INTEGERS && flags & TERM_HAS_NONLINEAR &&
+           !(flags & TERM_HAS_FLOAT) && solver->first_limit * FAVOUR >= budget_left(solver->budget);
+}
+
 static enum answer race(struct solver *solver, struct query *query, GArray *core)
 {
     bool useful[LANE_COUNT] = {true, !(flags_of(solver->terms, query) & TERM_HAS_FLOAT), true};
     solver->needs_more_budget = false;
+    if (would_starve_algebra(solver, query)) {
+        enum answer answer = try_lane(solver, LANE_INTEGERS, query, budget_left(solver->budget) / 3,
+                                      &useful[LANE_INTEGERS]);
+        if (answer == ANSWER_UNSATISFIABLE && core)
+            lane_core(solver->lanes[LANE_INTEGERS], query, core);
+        if (answer != ANSWER_UNKNOWN)
+            return answer;
+    }
     for (uint64_t limit = solver->first_limit; useful[0] || useful[1] || useful[2];
          limit *= GROWTH) {
         for (int turn = 0; turn < LANE_COUNT; turn++) {
