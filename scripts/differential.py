@@ -23,7 +23,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from random_programs import TYPES, Case, expression_case, program_case
+from random_programs import TYPES, Case, Variable, expression_case, program_case
 
 BATCH = 100
 CHECK = ["check", "subject.c", "--witness", "none", "--cache", "off"]
@@ -97,12 +97,23 @@ def compiled_values(cases: list[Case], tools: Tools, folder: Path) -> list[int |
     return [None if word == "undefined" else int(word, 16) for word in words]
 
 
+def pinned_input(variable: Variable) -> str:
+    """Inequalities, so that the solver and not the simplifier computes."""
+    name, kind, bits = variable
+    return (f"{kind.name} {name} = {kind.input_function}(); "
+            f"__VERIFIER_assume({name} >= {kind.constant(bits)}); "
+            f"__VERIFIER_assume({name} <= {kind.constant(bits)});")
+
+
+def constant_input(variable: Variable) -> str:
+    return f"{variable.type.name} {variable.name} = {variable.type.constant(variable.value)};"
+
+
 def subject_lines(case: Case, value: int | None) -> list[str]:
-    """The inputs are pinned by inequalities, so that the solver and not the simplifier computes."""
-    inputs = " ".join(f"{kind.name} {name} = {kind.input_function}(); "
-                      f"__VERIFIER_assume({name} >= {kind.constant(bits)}); "
-                      f"__VERIFIER_assume({name} <= {kind.constant(bits)});"
-                      for name, kind, bits in case.variables)
+    is_wide = "__int128" in case.body.plain or any(kind.bits > 64 for _, kind, _ in case.variables)
+    # A 128-bit multiplier or divider costs the solver seconds.
+    declare = constant_input if is_wide and re.search("[*/%]", case.body.plain) else pinned_input
+    inputs = " ".join(map(declare, case.variables))
     expected = TYPES[-1].constant(value or 0)
     return [f"void case_{case.seed}(void) {{ {inputs} unsigned __int128 result;",
             case.body.plain,

@@ -93,6 +93,13 @@ static void examine_constants(tree_code code, tree left, tree right)
     }
     bool divides = code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR;
     if (divides && integer_zerop(right)) {
+        /* The parser tests this quotient's truth with no barrier, and folds `a / b == 0` to `a <
+         * b`. */
+        for (tree type : {TREE_TYPE(left), TREE_TYPE(right)})
+            if (code == TRUNC_DIV_EXPR && TYPE_UNSIGNED(type)) {
+                record_folded(code, type, {fold_convert(type, left), fold_convert(type, right)});
+                break;
+            }
         hide_in_place(left);
         hide_in_place(right);
         return;
