@@ -155,8 +155,7 @@ static void run_searches(struct predicate_engine *engine)
     struct task *task = engine->task;
     uint64_t end = task->budget.limit;
     uint32_t later =
-        engine->questions.length && budget_left(&task->budget) >= 2 * LEAST_SPACER_WORK;
-    later += (engine->plain != NULL) + (engine->suggested != NULL) + (engine->tabulation != NULL);
+        (engine->plain != NULL) + (engine->suggested != NULL) + (engine->tabulation != NULL);
     allow_share(&task->budget, end, later ? 2 : 1);
     advance_search(task, &engine->with_values);
     if (engine->plain) {
@@ -176,6 +175,25 @@ static void run_searches(struct predicate_engine *engine)
     task->budget.limit = end;
 }
 
+/* Spacer cannot pause, so one question gets a third of the slice, or all if nothing else is left.
+ */
+static void run_spacer(struct predicate_engine *engine)
+{
+    struct task *task = engine->task;
+    uint64_t end = task->budget.limit;
+    allow_share(&task->budget, end,
+                engine->with_values || engine->plain || engine->tabulation ? 3 : 1);
+    uint64_t spacer_end = task->budget.limit;
+    while (task->open_count && engine->questions.length &&
+           budget_left(&task->budget) >= LEAST_SPACER_WORK) {
+        ask_spacer(engine);
+        task->budget.limit = end;
+        advance_search(task, &engine->suggested);
+        task->budget.limit = spacer_end;
+    }
+    task->budget.limit = end;
+}
+
 static bool advance(void *state)
 {
     struct predicate_engine *engine = state;
@@ -184,12 +202,8 @@ static bool advance(void *state)
     if (!engine->has_begun)
         advance_search(task, &engine->plain);
     engine->has_begun = true;
+    run_spacer(engine);
     run_searches(engine);
-    while (task->open_count && engine->questions.length &&
-           budget_left(&task->budget) >= LEAST_SPACER_WORK) {
-        ask_spacer(engine);
-        advance_search(task, &engine->suggested);
-    }
     return engine->with_values || engine->plain || engine->suggested || engine->tabulation ||
            engine->questions.length;
 }

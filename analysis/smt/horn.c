@@ -47,6 +47,9 @@ static void configure(struct horn *horn)
                            false);
     Z3_params_set_uint(context, parameters, Z3_mk_string_symbol(context, "spacer.random_seed"),
                        horn->settings.strategy);
+    /* Two ways to combine the inequalities of a proof into a lemma. */
+    Z3_params_set_uint(context, parameters, Z3_mk_string_symbol(context, "spacer.iuc.arith"),
+                       horn->settings.strategy % 2);
     Z3_fixedpoint_set_params(context, horn->engine, parameters);
     Z3_params_dec_ref(context, parameters);
 }
@@ -122,6 +125,13 @@ static term_id without_reads(struct horn *horn, term_id term)
     return term_substitute(terms, term, &horn->reads);
 }
 
+/* The ends of a signed range only tempt Spacer into lemmas about them. */
+static bool is_unbounded(const struct horn *horn, term_id term)
+{
+    return horn->settings.is_idealised && term_get(horn->terms, term).op == TERM_VARIABLE &&
+           term_prefers_signed(horn->terms, term);
+}
+
 /* Adds to `body` the side constraints that the translation needs. */
 static Z3_ast translate(struct horn *horn, term_id term, GPtrArray *body)
 {
@@ -130,7 +140,7 @@ static Z3_ast translate(struct horn *horn, term_id term, GPtrArray *body)
     horn->work += (uint64_t)parts->len * WORK_PER_TERM;
     FOR_EACH(term_id, part, parts) {
         Z3_ast side = horn->encoding->define(horn->encoder, *part);
-        if (side)
+        if (side && !is_unbounded(horn, *part))
             g_ptr_array_add(body, side);
     }
     FOR_EACH(term_id, part, parts)
