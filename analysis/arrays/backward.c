@@ -3,10 +3,12 @@
 #include "analysis/arrays/counting.h"
 #include "analysis/arrays/cube.h"
 #include "analysis/arrays/hazard.h"
+#include "analysis/arrays/lead.h"
 #include "analysis/engine/pool.h"
 
 enum {
     MOST_GOALS = 400,
+    MOST_LEADS = 3,
     LARGEST_GOAL = 200, /* in terms */
     WORK_PER_QUESTION = 30000,
     TERM_STEPS_PER_WORK = 2
@@ -31,6 +33,9 @@ struct backward {
     struct task *task;
     struct terms *terms;
     const struct loop *loops;
+    enum aim aim;
+    bool went_further;
+    uint32_t leads;
     struct rules rules;
     struct solver *solver;
     GHashTable *givens; /* answers of is_given, by block and literal */
@@ -66,9 +71,11 @@ static bool is_possible(struct backward *search, uint32_t block, struct hazard h
     return answer != ANSWER_UNSATISFIABLE;
 }
 
+/* On the way to a failure, an input is a variable like any other. */
 static bool mentions_input(const struct backward *search, uint32_t block, term_id term)
 {
-    return mentions_any(search->terms, term, blocks_at(search->task->blocks, block)->inputs);
+    return search->aim != AIM_FAILURE &&
+           mentions_any(search->terms, term, blocks_at(search->task->blocks, block)->inputs);
 }
 
 static term_id without_inputs(struct backward *search, uint32_t block, term_id cube)
@@ -145,8 +152,9 @@ static void add_goal(struct backward *search, struct goal goal, term_id context)
     if (search->goals->len >= MOST_GOALS || parts->len > LARGEST_GOAL ||
         mentions_input(search, goal.block, goal.hazard.remedy))
         return;
-    goal.hazard.cube =
-        essentials(search, goal.block, without_inputs(search, goal.block, goal.hazard.cube));
+    if (search->aim != AIM_FAILURE)
+        goal.hazard.cube =
+            essentials(search, goal.block, without_inputs(search, goal.block, goal.hazard.cube));
     if (!term_is_constant(terms, hazard_negation(terms, goal.hazard)) && !is_known(search, goal) &&
         is_possible(search, goal.block, exact))
         g_array_append_val(search->goals, goal);
@@ -254,6 +262,11 @@ static void pull_through(struct backward *search, uint32_t number, uint32_t sour
                         exit};
     cube_to_map(search->terms, exit->guard, &search->rules.map);
     goal.hazard = hazard_substitute(&search->rules, goal.hazard);
+    if (!source) {
+        search->leads += lead_follow(search->task, search->solver, &search->rules, search->loops,
+                                     term_and(search->terms, exit->guard, goal.hazard.cube));
+        return;
+    }
     if (is_up_to_input(search, source, hazard.cube, goal.hazard.cube))
         return;
     if (descends_from(search, number, source))
@@ -274,7 +287,7 @@ static void pull_back(struct backward *search, uint32_t number, bool leaves_loop
 {
     const struct blocks *blocks = search->task->blocks;
     uint32_t block = goal_at(search, number).block;
-    for (uint32_t source = 1; source < blocks->items->len; source++)
+    for (uint32_t source = search->aim != AIM_FAILURE; source < blocks->items->len; source++)
         FOR_EACH(struct block_exit, exit, blocks_at(blocks, source)->exits)
             if (exit->target == block && source != block &&
                 (leaves_loop || loop_contains(&search->loops[block], source)) &&
@@ -293,6 +306,19 @@ static bool is_overwritten_inside(const struct backward *search, const struct lo
     return false;
 }
 
+/* These multiply the candidates, and few programs need them. True when one applied. */
+static bool apply_rare_rules(struct backward *search, struct goal goal, GArray *found)
+{
+    const struct loop *loop = &search->loops[goal.block];
+    guint count = found->len;
+    if (goal.phase != PHASE_STATED && goal.hazard.remedy != TERM_FALSE)
+        hazard_unless_stopped(&search->rules, loop, goal.hazard, found);
+    if (goal.phase == PHASE_WITHIN)
+        hazard_past_a_test(&search->rules, loop, goal.hazard, found);
+    search->went_further |= found->len > count;
+    return found->len > count;
+}
+
 static void pursue(struct backward *search, uint32_t number)
 {
     struct goal goal = goal_at(search, number);
@@ -300,13 +326,13 @@ static void pursue(struct backward *search, uint32_t number)
     g_autoptr(GArray) found = hazards_new();
     bool is_replaced = false;
     bool leaves_loop = true;
-    if (goal.phase != PHASE_STATED)
+    if (goal.phase != PHASE_STATED && search->aim != AIM_FAILURE &&
+        goal.hazard.remedy == TERM_FALSE)
         hazard_unless_stopped(&search->rules, loop, goal.hazard, found);
+    bool goes_further = search->aim == AIM_HARD_PROOF && apply_rare_rules(search, goal, found);
     if (goal.phase == PHASE_WITHIN) {
         hazard_in_any_round(&search->rules, loop, goal.hazard, found);
-        guint count = found->len;
-        hazard_past_a_test(&search->rules, loop, goal.hazard, found);
-        is_replaced = count && count == found->len &&
+        is_replaced = found->len && (!goes_further || goal.hazard.remedy != TERM_FALSE) &&
                       !mentions_any(search->terms, goal.hazard.cube, loop->changed);
     } else if (goal.phase == PHASE_AFTER) {
         hazard_at_witnesses(&search->rules, loop, goal.hazard, found);
@@ -322,20 +348,33 @@ static void pursue(struct backward *search, uint32_t number)
         pull_back(search, number, leaves_loop);
 }
 
-struct backward *backward_new(struct task *task, const struct loop *loops, GArray *candidates)
+struct backward *backward_new(struct task *task, const struct loop *loops, enum aim aim,
+                              GArray *candidates)
 {
     struct backward *search = g_new(struct backward, 1);
     *search = (struct backward){
         .task = task,
         .terms = task->terms,
         .loops = loops,
-        .rules = {task->terms, pool_quantifiers(task->pool), {0}},
+        .aim = aim,
+        .rules = {.terms = task->terms, .quantifiers = pool_quantifiers(task->pool)},
         .solver = solver_new(task->smt, task->terms, &task->budget),
         .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
         .givens = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .seeded = 1,
         .candidates = candidates};
+    if (aim == AIM_FAILURE) {
+        search->rules.round_numbers = g_new(term_id, task->blocks->items->len);
+        for (guint block = 0; block < task->blocks->items->len; block++)
+            search->rules.round_numbers[block] =
+                term_variable(task->terms, ROUND_NUMBER_BITS, true);
+    }
     return search;
+}
+
+bool backward_went_further(const struct backward *search)
+{
+    return search->went_further;
 }
 
 void backward_free(struct backward *search)
@@ -343,6 +382,7 @@ void backward_free(struct backward *search)
     if (!search)
         return;
     term_map_release(&search->rules.map);
+    g_free(search->rules.round_numbers);
     solver_free(search->solver);
     g_hash_table_unref(search->givens);
     g_array_unref(search->goals);
@@ -356,7 +396,7 @@ bool backward_run(struct backward *search)
         uint64_t steps = search->terms->steps;
         if (search->seeded < task->blocks->items->len)
             seed(search, search->seeded++);
-        else if (search->done < search->goals->len)
+        else if (search->done < search->goals->len && search->leads < MOST_LEADS)
             pursue(search, ++search->done);
         else
             return true;

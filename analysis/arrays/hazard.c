@@ -25,7 +25,14 @@ term_id rules_round_comes(struct rules *rules, const struct loop *loop, struct c
         if (mentions(terms, term, counter->variable))
             comes = term_and(terms, comes, term_not(terms, wraps));
     }
-    return comes;
+    if (!rules->round_numbers)
+        return comes;
+    term_id distance = term_resize(
+        terms, term_subtract(terms, rules_substitute(rules, leader.variable), leader.variable),
+        ROUND_NUMBER_BITS, true);
+    term_id number = term_divide(
+        terms, distance, term_constant(terms, ROUND_NUMBER_BITS, (wide_bits)leader.stride), true);
+    return term_and(terms, comes, term_equal(terms, rules->round_numbers[loop->head], number));
 }
 
 /* A bound that is broken, with none that is kept, is broken in some round for certain. */

@@ -14,10 +14,17 @@ struct hazard {
     term_id remedy; /* TERM_FALSE for none */
 };
 
+enum {
+    ROUND_NUMBER_BITS = 32
+};
+
 struct rules {
     struct terms *terms;
     struct quantifiers *quantifiers;
     struct term_map map;
+    /* NULL, or a variable for each block: a hazard in a coming round then says how far off it is.
+     */
+    term_id *round_numbers;
 };
 
 static inline term_id hazard_negation(struct terms *terms, struct hazard hazard)
