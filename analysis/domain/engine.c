@@ -1,5 +1,5 @@
 /* Intervals take part twice. First they prove what they can on the model alone, with no solver.
-   If checks stay open, they run again on what is left and offer their ranges to the pool. */
+   If checks stay open, they offer their ranges to the pool. */
 #include "analysis/domain/facts.h"
 #include "analysis/domain/intervals.h"
 #include "analysis/engine/engines.h"
@@ -7,7 +7,6 @@
 
 struct session {
     struct task *task;
-    struct intervals *intervals;
     GArray *candidates; /* once the fixpoint is reached */
 };
 
@@ -15,14 +14,14 @@ static void *start(struct task *task)
 {
     struct session *session = g_new0(struct session, 1);
     session->task = task;
-    session->intervals = intervals_new(task->model, &task->budget);
+    if (!task->intervals)
+        task->intervals = intervals_new(task->model, &task->budget);
     return session;
 }
 
 static void finish(void *state)
 {
     struct session *session = state;
-    g_clear_pointer(&session->intervals, intervals_free);
     g_clear_pointer(&session->candidates, g_array_unref);
     g_free(session);
 }
@@ -31,16 +30,15 @@ static bool prove(void *state)
 {
     struct session *session = state;
     struct task *task = session->task;
-    if (!intervals_advance(session->intervals))
+    if (!intervals_advance(task->intervals))
         return true;
     g_autofree bool *may_fail = g_new0(bool, task->program->unit->checks->len);
     FOR_EACH_ID(check, task->program->unit->checks)
         may_fail[check] = !task->open[check];
-    if (intervals_check(session->intervals, may_fail))
+    if (intervals_check(task->intervals, may_fail))
         FOR_EACH_ID(check, task->program->unit->checks)
             if (!may_fail[check])
                 task_prove(task, check, interval_engine.name);
-    g_clear_pointer(&session->intervals, intervals_free);
     return false;
 }
 
@@ -49,14 +47,14 @@ static void add_candidates(struct session *session, uint32_t block)
     struct task *task = session->task;
     node_id node = blocks_at(task->blocks, block)->node;
     g_autoptr(GArray) facts = term_array_new();
-    if (!intervals_reach(session->intervals, node))
+    if (!intervals_reach(task->intervals, node))
         term_array_add(facts, TERM_FALSE);
     else
         FOR_EACH(term_id, variable, model_node(task->model, node)->live)
             if (!term_is_array(task->terms, *variable) &&
                 term_width(task->terms, *variable) <= RANGE_WIDEST)
                 range_facts(task->terms, *variable,
-                            intervals_range(session->intervals, node, *variable), facts);
+                            intervals_range(task->intervals, node, *variable), facts);
     FOR_EACH(term_id, fact, facts)
         g_array_append_vals(session->candidates, &(struct candidate){block, *fact}, 1);
 }
@@ -64,16 +62,16 @@ static void add_candidates(struct session *session, uint32_t block)
 static bool offer(void *state)
 {
     struct session *session = state;
+    struct task *task = session->task;
     if (!session->candidates) {
-        if (!intervals_advance(session->intervals))
+        if (!intervals_advance(task->intervals))
             return true;
         session->candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-        for (uint32_t block = 1; block < session->task->blocks->items->len; block++)
+        for (uint32_t block = 1; block < task->blocks->items->len; block++)
             add_candidates(session, block);
-        g_clear_pointer(&session->intervals, intervals_free);
     }
     return session->candidates->len &&
-           !pool_offer(session->task->pool, session->candidates, interval_engine.name);
+           !pool_offer(task->pool, session->candidates, interval_engine.name);
 }
 
 const struct engine interval_engine = {"intervals", NEEDS_MODEL, start, prove, finish};

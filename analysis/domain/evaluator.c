@@ -9,7 +9,8 @@ enum {
     DEEPEST_CASE = 3,
     LARGEST_SPLIT = 16,
     /* After this many steps since the reset, no term is split or evaluated anew. */
-    CAREFUL_STEPS = 20000
+    CAREFUL_STEPS = 20000,
+    STEPS_PER_WORK = 2
 };
 
 struct slot {
@@ -141,8 +142,7 @@ static void update(struct evaluator *evaluator, uint32_t index, const struct ran
     struct slot *slot = changeable(evaluator, index);
     slot->range = *range;
     slot->is_stale = false;
-    evaluator->steps++;
-    budget_spend(evaluator->budget, 1);
+    budget_spend(evaluator->budget, evaluator->steps++ % STEPS_PER_WORK == 0);
 }
 
 static void notify_users(struct evaluator *evaluator, uint32_t index)
@@ -222,9 +222,28 @@ static bool operand_ranges(struct evaluator *evaluator, const struct term *node,
     return !range_is_empty(&operands[0]) && !range_is_empty(&operands[1]);
 }
 
+/* Most terms in a model are of this kind, and one operand often decides them. */
+static struct range connective_range(struct evaluator *evaluator, const struct term *node)
+{
+    bool absorbing = node->op == TERM_OR;
+    bool may_absorb = false;
+    for (int side = 0; side < 2; side++) {
+        struct range operand = evaluator_range(evaluator, node->operands[side]);
+        bool may_be[] = {!half_is_empty(&operand.halves[0]), !half_is_empty(&operand.halves[1])};
+        if (node->op == TERM_NOT)
+            return range_truth(may_be[1], may_be[0]);
+        if (!may_be[!absorbing])
+            return operand;
+        may_absorb |= may_be[absorbing];
+    }
+    return range_truth(absorbing || may_absorb, !absorbing || may_absorb);
+}
+
 static struct range compute(struct evaluator *evaluator, const struct term *node)
 {
     struct range operands[2];
+    if (node->width == 1 && node->op >= TERM_NOT && node->op <= TERM_OR)
+        return connective_range(evaluator, node);
     switch (node->op) {
     case TERM_IF:
         return choice_range(evaluator, node);
@@ -256,7 +275,8 @@ struct range evaluator_range(struct evaluator *evaluator, term_id term)
     if (!shape_at(evaluator, index)->is_subscribed)
         subscribe(evaluator, index, &node);
     struct range range = compute(evaluator, &node);
-    range = range_meet(&slot.range, &range);
+    if (!range_covers(&slot.range, &range))
+        range = range_meet(&slot.range, &range);
     update(evaluator, index, &range);
     return range;
 }
@@ -359,7 +379,7 @@ bool evaluator_restrict(struct evaluator *evaluator, term_id term, const struct 
 {
     struct term node = term_get(evaluator->terms, term);
     struct range before = evaluator_range(evaluator, term);
-    struct range after = range_meet(&before, allowed);
+    struct range after = range_covers(allowed, &before) ? before : range_meet(&before, allowed);
     if (range_is_empty(&after))
         return false;
     if (range_equal(&before, &after) || node.index_width)

@@ -10,6 +10,9 @@ enum {
     NARROWINGS = 2,
     /* Starting an inner loop afresh is precise, but exponential in the depth of nesting. */
     MOST_RESTARTS = 16,
+    /* Past this much work, inner loops keep their states and thresholds get fewer rounds. */
+    UNHURRIED_WORK = 30000,
+    HURRIED_THRESHOLD_ROUNDS = 4,
     VARIABLES_PER_WORK = 32
 };
 
@@ -46,6 +49,7 @@ struct intervals {
     struct order *order;
     struct cpa_run *run;
     struct head *heads;     /* by node */
+    uint64_t work;          /* spent on evaluating paths */
     struct effect *effects; /* by path */
 };
 
@@ -221,7 +225,9 @@ static const struct effect *effect_of(struct intervals *intervals, uint32_t inde
     } else if (!path->call.actuals && is_repeated(effect, source)) {
         return effect;
     }
+    uint64_t before = intervals->budget->spent;
     effect->is_blocked = !evaluate(intervals, path, effect);
+    intervals->work += intervals->budget->spent - before;
     return effect;
 }
 
@@ -296,6 +302,11 @@ static void *join(void *analysis, void *left, void *right)
     return left;
 }
 
+static bool is_hurried(const struct intervals *intervals)
+{
+    return intervals->work > UNHURRIED_WORK;
+}
+
 static void widen_into(struct intervals *intervals, struct state *state,
                        const struct cpa_state *successor)
 {
@@ -306,10 +317,12 @@ static void widen_into(struct intervals *intervals, struct state *state,
     for (uint32_t index = 0; index < state->count; index++) {
         if (holds(state->ranges[index], next->ranges[index]))
             continue;
-        const GArray *thresholds = successor->round <= THRESHOLD_ROUNDS
-                                       ? thresholds_of(intervals->thresholds, intervals->evaluator,
-                                                       term_array_at(live, index))
-                                       : NULL;
+        const GArray *thresholds =
+            successor->round <=
+                    (is_hurried(intervals) ? HURRIED_THRESHOLD_ROUNDS : THRESHOLD_ROUNDS)
+                ? thresholds_of(intervals->thresholds, intervals->evaluator,
+                                term_array_at(live, index))
+                : NULL;
         state->ranges[index] =
             shared(intervals, range_widen(state->ranges[index], next->ranges[index], thresholds));
     }
@@ -334,7 +347,8 @@ static enum cpa_answer merge(void *analysis, struct cpa_state *reached,
     const struct state *next = successor->value;
     struct head *head = &intervals->heads[reached->vertex];
     bool is_head = intervals->order->end[intervals->order->position[reached->vertex]];
-    if (!is_head || (!successor->round && head->restarts++ < MOST_RESTARTS))
+    if (!is_head ||
+        (!successor->round && !is_hurried(intervals) && head->restarts++ < MOST_RESTARTS))
         return replace(state, next);
     if (successor->round <= EXACT_ROUNDS)
         head->narrowings = 0;

@@ -1,5 +1,6 @@
 #include "analysis/engine/task.h"
 
+#include "analysis/domain/intervals.h"
 #include "analysis/engine/invariants.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/engine/pool.h"
@@ -31,6 +32,7 @@ struct task *task_new(const struct program *program, const struct options *optio
 
 void task_free(struct task *task)
 {
+    g_clear_pointer(&task->intervals, intervals_free);
     g_clear_pointer(&task->pool, pool_free);
     blocks_free(task->blocks);
     model_free(task->model);

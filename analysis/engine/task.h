@@ -8,6 +8,7 @@
 #include "analysis/model/blocks.h"
 #include "analysis/smt/solver.h"
 
+struct intervals;
 struct ledger;
 struct pool;
 
@@ -28,8 +29,9 @@ struct task {
     struct model *model;
     struct blocks *blocks;
     struct pool *pool;
-    struct model *whole_model; /* before slicing */
-    bool is_too_large;         /* for a model, within the budget */
+    struct model *whole_model;   /* before slicing */
+    bool is_too_large;           /* for a model, within the budget */
+    struct intervals *intervals; /* the analysis that both interval engines advance */
     struct ledger *ledger;
 };
 

@@ -21,7 +21,7 @@ static const struct slot {
     uint32_t choices; /* the values of the option `engine` under which it runs, besides auto */
 } slots[] = {
     {&testing_engine, 1, WITH(ENGINE_AUTO)},
-    {&interval_engine, 8, WITH(ENGINE_INTERVALS)},
+    {&interval_engine, 64, WITH(ENGINE_INTERVALS)},
     {&explorer_engine, 4, WITH(ENGINE_SYMEX)},
     {&bmc_engine, 6, WITH(ENGINE_BMC)},
     {&interval_fact_engine, 8, WITH(ENGINE_INTERVALS) | WITH(ENGINE_KIND) | WITH(ENGINE_ARRAYS)},

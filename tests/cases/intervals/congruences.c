@@ -1,3 +1,4 @@
+// options: engine=intervals
 #include <assert.h>
 
 void strides(unsigned rounds)

@@ -1,3 +1,4 @@
+// options: engine=intervals
 // Widening overshoots the counters, and thresholds and narrowing bring them back.
 #include <assert.h>
 
