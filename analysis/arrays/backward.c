@@ -4,13 +4,15 @@
 #include "analysis/arrays/cube.h"
 #include "analysis/arrays/hazard.h"
 #include "analysis/arrays/lead.h"
+#include "analysis/arrays/pruning.h"
 #include "analysis/engine/pool.h"
 
 enum {
     MOST_GOALS = 400,
     MOST_LEADS = 3,
     LARGEST_GOAL = 200, /* in terms */
-    WORK_PER_QUESTION = 30000,
+    LARGEST_GUARD = 600,
+    WORK_PER_TERM = 4,
     TERM_STEPS_PER_WORK = 2
 };
 
@@ -37,8 +39,8 @@ struct backward {
     bool went_further;
     uint32_t leads;
     struct rules rules;
-    struct solver *solver;
-    GHashTable *givens; /* answers of is_given, by block and literal */
+    struct pruner *pruner;
+
     GArray *goals;
     uint32_t seeded; /* blocks whose obligations have become goals */
     uint32_t done;   /* goals */
@@ -53,22 +55,6 @@ static struct goal goal_at(const struct backward *search, uint32_t number)
 static GArray *hazards_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(struct hazard));
-}
-
-/* Whether the pool's facts leave room for it. */
-static bool is_possible(struct backward *search, uint32_t block, struct hazard hazard)
-{
-    struct budget *budget = &search->task->budget;
-    g_autoptr(GArray) query = term_array_new();
-    term_array_add(query, cube_of(search->terms, pool_facts(search->task->pool, block)));
-    term_array_add(query, hazard.cube);
-    term_array_add(query, term_not(search->terms, quantifiers_goal(search->rules.quantifiers,
-                                                                   hazard.remedy, hazard.cube)));
-    uint64_t limit = budget->limit;
-    budget->limit = budget->spent + WORK_PER_QUESTION;
-    enum answer answer = solver_check(search->solver, (void *)query->data, query->len);
-    budget->limit = limit;
-    return answer != ANSWER_UNSATISFIABLE;
 }
 
 /* On the way to a failure, an input is a variable like any other. */
@@ -87,52 +73,6 @@ static term_id without_inputs(struct backward *search, uint32_t block, term_id c
     return cube_of(search->terms, literals);
 }
 
-/* Whether the literal only says that a check before the cube's own has passed. */
-static bool is_earlier_check(struct backward *search, uint32_t block, term_id literal,
-                             const GArray *literals)
-{
-    term_id opposite = term_not(search->terms, literal);
-    FOR_EACH(struct obligation, obligation, blocks_at(search->task->blocks, block)->obligations) {
-        g_autoptr(GArray) failing = cube_literals(search->terms, obligation->failure);
-        bool is_on_the_way = term_array_has(failing, opposite);
-        FOR_EACH(term_id, other, failing)
-            is_on_the_way &=
-                *other == opposite || term_array_has(literals, *other) ||
-                term_array_has(search->loops[block].range, term_not(search->terms, *other));
-        if (is_on_the_way)
-            return true;
-    }
-    return false;
-}
-
-/* Whether it follows from the pool's facts. */
-static bool is_given(struct backward *search, uint32_t block, term_id literal)
-{
-    if (quantifiers_in(search->rules.quantifiers, literal) ||
-        mentions_any(search->terms, literal, search->loops[block].counted))
-        return false;
-    gint64 key = (gint64)block << 32 | literal;
-    gpointer answer;
-    if (!g_hash_table_lookup_extended(search->givens, &key, NULL, &answer)) {
-        struct hazard opposite = {term_not(search->terms, literal), TERM_FALSE};
-        answer = GINT_TO_POINTER(!is_possible(search, block, opposite));
-        g_hash_table_insert(search->givens, g_memdup2(&key, sizeof key), answer);
-    }
-    return answer;
-}
-
-static term_id essentials(struct backward *search, uint32_t block, term_id cube)
-{
-    g_autoptr(GArray) literals = cube_literals(search->terms, cube);
-    g_autoptr(GArray) kept = term_array_new();
-    FOR_EACH(term_id, literal, literals)
-        if (has_reads(search->terms, *literal)
-                ? !is_earlier_check(search, block, *literal, literals)
-                : !is_given(search, block, *literal))
-            term_array_add(kept, *literal);
-    return cube_of(search->terms, kept);
-}
-
 static bool is_known(const struct backward *search, struct goal goal)
 {
     FOR_EACH(struct goal, known, search->goals)
@@ -142,21 +82,38 @@ static bool is_known(const struct backward *search, struct goal goal)
     return false;
 }
 
+/* Also pays for looking at the term. */
+static bool has_room_for(struct backward *search, term_id term, uint32_t largest)
+{
+    if (search->goals->len >= MOST_GOALS)
+        return false;
+    uint32_t size = size_up_to(search->terms, term, largest + 1);
+    budget_spend(&search->task->budget, (uint64_t)WORK_PER_TERM * size);
+    return size <= largest;
+}
+
+/* No invariant rules out a hazard that says nothing of the state. */
+static bool is_worth_pursuing(const struct backward *search, struct goal goal)
+{
+    const struct blocks *blocks = search->task->blocks;
+    return search->aim == AIM_FAILURE ||
+           mentions_any(search->terms, hazard_negation(search->terms, goal.hazard),
+                        model_node(blocks->model, blocks_at(blocks, goal.block)->node)->live);
+}
+
 /* `context` also holds in the hazard's states, but is not worth stating. */
 static void add_goal(struct backward *search, struct goal goal, term_id context)
 {
     struct terms *terms = search->terms;
     struct hazard exact = {term_and(terms, context, goal.hazard.cube), goal.hazard.remedy};
-    g_autoptr(GArray) parts = parts_of(terms, hazard_negation(terms, goal.hazard));
-    budget_spend(&search->task->budget, parts->len);
-    if (search->goals->len >= MOST_GOALS || parts->len > LARGEST_GOAL ||
+    if (!has_room_for(search, hazard_negation(terms, goal.hazard), LARGEST_GOAL) ||
         mentions_input(search, goal.block, goal.hazard.remedy))
         return;
     if (search->aim != AIM_FAILURE)
-        goal.hazard.cube =
-            essentials(search, goal.block, without_inputs(search, goal.block, goal.hazard.cube));
-    if (!term_is_constant(terms, hazard_negation(terms, goal.hazard)) && !is_known(search, goal) &&
-        is_possible(search, goal.block, exact))
+        goal.hazard.cube = pruner_essentials(search->pruner, &search->loops[goal.block],
+                                             without_inputs(search, goal.block, goal.hazard.cube));
+    if (is_worth_pursuing(search, goal) && !is_known(search, goal) &&
+        pruner_allows(search->pruner, goal.block, exact))
         g_array_append_val(search->goals, goal);
 }
 
@@ -228,7 +185,8 @@ static void seed_case(struct backward *search, uint32_t block, term_id cube)
 static void seed(struct backward *search, uint32_t block)
 {
     FOR_EACH(struct obligation, obligation, blocks_at(search->task->blocks, block)->obligations) {
-        if (!search->task->open[obligation->check])
+        if (!search->task->open[obligation->check] ||
+            !has_room_for(search, obligation->failure, LARGEST_GUARD))
             continue;
         g_autoptr(GArray) cases = cube_cases(search->terms, obligation->failure);
         FOR_EACH(term_id, cube, cases)
@@ -263,7 +221,7 @@ static void pull_through(struct backward *search, uint32_t number, uint32_t sour
     cube_to_map(search->terms, exit->guard, &search->rules.map);
     goal.hazard = hazard_substitute(&search->rules, goal.hazard);
     if (!source) {
-        search->leads += lead_follow(search->task, search->solver, &search->rules, search->loops,
+        search->leads += lead_follow(search->task, &search->rules, search->loops,
                                      term_and(search->terms, exit->guard, goal.hazard.cube));
         return;
     }
@@ -291,7 +249,8 @@ static void pull_back(struct backward *search, uint32_t number, bool leaves_loop
         FOR_EACH(struct block_exit, exit, blocks_at(blocks, source)->exits)
             if (exit->target == block && source != block &&
                 (leaves_loop || loop_contains(&search->loops[block], source)) &&
-                !descends_through(search, number, exit))
+                !descends_through(search, number, exit) &&
+                has_room_for(search, exit->guard, LARGEST_GUARD))
                 pull_through(search, number, source, exit);
 }
 
@@ -358,9 +317,9 @@ struct backward *backward_new(struct task *task, const struct loop *loops, enum 
         .loops = loops,
         .aim = aim,
         .rules = {.terms = task->terms, .quantifiers = pool_quantifiers(task->pool)},
-        .solver = solver_new(task->smt, task->terms, &task->budget),
+        .pruner = pruner_new(task),
         .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
-        .givens = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+
         .seeded = 1,
         .candidates = candidates};
     if (aim == AIM_FAILURE) {
@@ -383,8 +342,8 @@ void backward_free(struct backward *search)
         return;
     term_map_release(&search->rules.map);
     g_free(search->rules.round_numbers);
-    solver_free(search->solver);
-    g_hash_table_unref(search->givens);
+    pruner_free(search->pruner);
+
     g_array_unref(search->goals);
     g_free(search);
 }

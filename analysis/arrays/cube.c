@@ -30,6 +30,22 @@ GArray *parts_of(const struct terms *terms, term_id term)
     return parts;
 }
 
+static void visit_up_to(const struct terms *terms, term_id term, uint32_t most, GHashTable *seen)
+{
+    if (g_hash_table_size(seen) >= most || !g_hash_table_add(seen, GUINT_TO_POINTER(term)))
+        return;
+    struct term node = term_get(terms, term);
+    for (int index = 0; index < 3 && node.operands[index]; index++)
+        visit_up_to(terms, node.operands[index], most, seen);
+}
+
+uint32_t size_up_to(const struct terms *terms, term_id term, uint32_t most)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    visit_up_to(terms, term, most, seen);
+    return g_hash_table_size(seen);
+}
+
 GArray *reads_of(const struct terms *terms, term_id term)
 {
     g_autoptr(GArray) parts = parts_of(terms, term);

@@ -18,6 +18,9 @@ term_id cube_of(struct terms *terms, const GArray *literals);
 /* Makes `map` the substitution that simplifies a term where the cube holds. */
 void cube_to_map(struct terms *terms, term_id cube, struct term_map *map);
 
+/* How many parts the term has, or `most` if that is less. */
+uint32_t size_up_to(const struct terms *terms, term_id term, uint32_t most);
+
 bool mentions(const struct terms *terms, term_id term, term_id part);
 bool mentions_any(const struct terms *terms, term_id term, const GArray *parts);
 

@@ -32,8 +32,9 @@ static term_id renamed(struct carrier *carrier, term_id term)
 
 static term_id renamed_if_small(struct carrier *carrier, term_id term)
 {
-    g_autoptr(GArray) parts = parts_of(carrier->terms, term);
-    return parts->len <= LARGEST_FACT ? renamed(carrier, term) : NO_TERM;
+    return size_up_to(carrier->terms, term, LARGEST_FACT + 1) <= LARGEST_FACT
+               ? renamed(carrier, term)
+               : NO_TERM;
 }
 
 /* A counter keeps the bounds that it moves away from. */
@@ -136,8 +137,10 @@ void forward_candidates(const struct loop *loops, struct budget *budget, GArray 
                 continue;
             carrier.loop = &loops[exit->target];
             carrier.facts = g_ptr_array_index(facts, exit->target);
-            budget_spend(budget, (uint64_t)LARGEST_FACT * (exit->assignments->len + own->len));
+            uint64_t steps = carrier.terms->steps;
             carry(&carrier, exit, own);
+            budget_spend(budget, carrier.terms->steps - steps +
+                                     (uint64_t)LARGEST_FACT * (exit->assignments->len + own->len));
         }
     }
     term_map_release(&carrier.names);

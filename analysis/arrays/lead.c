@@ -84,9 +84,10 @@ static void replay(struct task *task, const struct scenario *scenario)
         task_record(task, scenario, &run, "arrays");
 }
 
-bool lead_follow(struct task *task, struct solver *solver, const struct rules *rules,
-                 const struct loop *loops, term_id cube)
+bool lead_follow(struct task *task, const struct rules *rules, const struct loop *loops,
+                 term_id cube)
 {
+    struct solver *solver = solver_new(task->smt, task->terms, &task->budget);
     struct unrolling *unrolling = unrolling_new(task->terms, task->blocks);
     unrolling_enter(unrolling, 0, TERM_TRUE, NULL);
     bool is_solved = solve(task, solver, rules, unrolling_instantiate(unrolling, cube));
@@ -102,5 +103,6 @@ bool lead_follow(struct task *task, struct solver *solver, const struct rules *r
         scenario_free(scenario);
     }
     unrolling_free(unrolling);
+    solver_free(solver);
     return is_solved;
 }

@@ -9,7 +9,7 @@
 
 /* Replays a run that satisfies `cube`, a term about the first block, the other blocks' inputs and
    rules->round_numbers. False when the solver knows of no short one. */
-bool lead_follow(struct task *task, struct solver *solver, const struct rules *rules,
-                 const struct loop *loops, term_id cube);
+bool lead_follow(struct task *task, const struct rules *rules, const struct loop *loops,
+                 term_id cube);
 
 #endif

@@ -6,6 +6,9 @@
 enum {
     MOST_ACCESSES = 12,
     DEEPEST_CHOICE = 4,
+    COMPARISONS_PER_WORK = 64,
+    MOST_WORK_FOR_LOOP = 20000,
+    LARGEST_TERM = 2000,
     LONGEST_STRIDE = 1 << 24
 };
 
@@ -86,7 +89,9 @@ static bool note_move(struct terms *terms, struct counter *counter, term_id valu
     return true;
 }
 
-static void classify(struct loop *loop, const GPtrArray *exits, term_id variable)
+/* A counter that moves in an inner loop is not steady in this one. */
+static void classify(struct loop *loop, const struct loop *loops, const GPtrArray *exits,
+                     term_id variable)
 {
     struct terms *terms = terms_of(loop);
     struct counter counter = {.variable = variable,
@@ -103,9 +108,7 @@ static void classify(struct loop *loop, const GPtrArray *exits, term_id variable
                 continue;
             changes = true;
             counts = counts && note_move(terms, &counter, assignment->value, 0);
-            /* It may also move in an inner loop. */
-            if (exit->target != loop->head &&
-                exit == loop[(int)exit->target - (int)loop->head].round)
+            if (exit != loop->round && exit == loops[exit->target].round)
                 counter.is_steady = false;
         }
     }
@@ -155,8 +158,11 @@ static void add_access(struct loop *loop, struct access access)
 /* `term` is the new value of `variable`, or else a guard. */
 static void find_accesses(struct loop *loop, term_id term, term_id variable, struct budget *budget)
 {
+    uint32_t size = size_up_to(terms_of(loop), term, LARGEST_TERM);
+    budget_spend(budget, size);
+    if (size == LARGEST_TERM)
+        return;
     g_autoptr(GArray) parts = parts_of(terms_of(loop), term);
-    budget_spend(budget, parts->len / 4);
     FOR_EACH(term_id, part, parts) {
         struct term node = term_get(terms_of(loop), *part);
         if (node.op == TERM_STORE)
@@ -171,7 +177,8 @@ static void find_conditions(struct loop *loop)
 {
     struct terms *terms = terms_of(loop);
     FOR_EACH(struct block_exit, exit, blocks_at(loop->blocks, loop->head)->exits)
-        if (loop_contains(loop, exit->target))
+        if (loop_contains(loop, exit->target) &&
+            size_up_to(terms, exit->guard, LARGEST_TERM) < LARGEST_TERM)
             term_conjuncts(terms, exit->guard, loop->conditions);
     FOR_EACH(term_id, condition, loop->conditions)
         if (!has_reads(terms, *condition) && mentions_any(terms, *condition, loop->counted) &&
@@ -179,13 +186,16 @@ static void find_conditions(struct loop *loop)
             term_array_add(loop->range, *condition);
 }
 
-static void describe(struct loop *loop, struct budget *budget)
+static void describe(struct loop *loop, const struct loop *loops, struct budget *budget)
 {
     g_autoptr(GPtrArray) exits = inner_exits(loop);
     uint64_t live_count = live_at_head(loop)->len;
-    budget_spend(budget, live_count * live_count * exits->len / 64);
+    uint64_t work = live_count * live_count * exits->len / COMPARISONS_PER_WORK;
+    if (work > MOST_WORK_FOR_LOOP)
+        return;
+    budget_spend(budget, work);
     FOR_EACH(term_id, variable, live_at_head(loop))
-        classify(loop, exits, *variable);
+        classify(loop, loops, exits, *variable);
     for (guint index = 0; index < exits->len; index++) {
         const struct block_exit *exit = g_ptr_array_index(exits, index);
         find_accesses(loop, exit->guard, NO_TERM, budget);
@@ -218,7 +228,7 @@ struct loop *loops_new(const struct blocks *blocks, struct budget *budget)
         for (uint32_t inner = position + 1; inner < order->end[position]; inner++)
             loops[order->vertex[inner]].outer = loop;
         if (order->end[position])
-            describe(loop, budget);
+            describe(loop, loops, budget);
     }
     return loops;
 }

@@ -4,7 +4,8 @@ enum {
     /* One query may use this much, or its part of what an offer starts with. */
     LEAST_QUERY_WORK = 40000,
     LEAST_QUANTIFIED_WORK = 250000,
-    QUERIES_PER_OFFER = 6
+    QUERIES_PER_OFFER = 6,
+    TERM_STEPS_PER_WORK = 4
 };
 
 struct shelf {
@@ -123,7 +124,12 @@ static term_id instances_for(struct pool *pool, uint32_t block, const GArray *to
     FOR_EACH(term_id, fact, shelf->proposed)
         if (quantifiers_in(pool->quantifiers, *fact))
             term_array_add(facts, *fact);
-    return facts->len ? quantifiers_assume(pool->quantifiers, facts, topics) : TERM_TRUE;
+    if (!facts->len)
+        return TERM_TRUE;
+    uint64_t steps = pool->task->terms->steps;
+    term_id instances = quantifiers_assume(pool->quantifiers, facts, topics);
+    budget_spend(&pool->task->budget, (pool->task->terms->steps - steps) / TERM_STEPS_PER_WORK);
+    return instances;
 }
 
 /* The block's own facts or candidates, and those of the calls that it skips. */
