@@ -9,11 +9,11 @@ PREFIX ?= /usr/local
 PLUGIN_FOLDER := $(shell $(CC) -print-file-name=plugin)
 INSTALL_FOLDER := $(PREFIX)/lib/vouch
 
-PACKAGES := glib-2.0 jansson libxml-2.0
+PACKAGES := glib-2.0 jansson libxml-2.0 yaml-0.1
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 
-CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/replay/*.c)
+CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))

@@ -20,7 +20,7 @@ class Diagnostics(ScratchTest):
         self.assertIn("In function 'share'", result.stderr)
         self.assertIn("'input' is 7", result.stderr)
         self.assertNotIn("included from", result.stderr)
-        self.assertEqual(self.files(), ["a.c", "a.o", "a.vouch-1.graphml"])
+        self.assertEqual(self.files(), ["a.c", "a.o", "a.vouch-1.graphml", "a.vouch-1.yml"])
 
     def test_only_violations_are_shown_by_default(self):
         self.assertEqual(self.build(PROVED).stderr + self.build(CONDITIONAL).stderr, "")

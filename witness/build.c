@@ -4,14 +4,16 @@
 
 #include "analysis/options/properties.h"
 #include "analysis/version.h"
+#include "witness/convert.h"
+#include "witness/outline/locate.h"
 
-static struct witness *start_witness(const struct results *results, const struct source *source)
+struct witness *witness_for_source(const struct source *source, uint32_t pointer_bits)
 {
     struct witness *witness = witness_new();
     witness->producer = g_strdup("Vouch " VOUCH_VERSION);
     witness->program_file = g_strdup(source->path);
     witness->program_hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, source->bytes);
-    witness->pointer_bits = results->pointer_bits;
+    witness->pointer_bits = pointer_bits;
     witness_add_node(witness, (struct witness_node){.is_entry = true});
     return witness;
 }
@@ -152,6 +154,91 @@ static void add_inputs(struct witness *witness, const GArray *inputs, const stru
             g_strdup(g_strchomp(initial->str));
 }
 
+static void add_waypoint(struct witness *witness, const struct outline *outline,
+                         enum waypoint_kind kind, uint32_t token, char *constraint)
+{
+    struct waypoint waypoint = {kind, false, location_of_token(outline, token), constraint};
+    g_array_append_val(witness->waypoints, waypoint);
+}
+
+static char *constraint_for(const struct input *input)
+{
+    char *constraint = assumption_for(input);
+    constraint[strlen(constraint) - 1] = '\0';
+    return constraint;
+}
+
+/* The entry's parameters are assumed before its first statement. */
+static void add_parameter_waypoint(struct witness *witness, const struct finding *finding,
+                                   const struct outline *outline)
+{
+    g_autoptr(GString) values = g_string_new(NULL);
+    FOR_EACH(struct input, input, finding->inputs) {
+        if (input->is_call || input->is_uninitialised)
+            break;
+        if (!is_identifier(input->source) || input->is_from_library || input->is_memory ||
+            !source_physical_line(outline->source, &input->place, input->source) ||
+            !is_used(outline->source, input->source))
+            continue;
+        g_autofree char *constraint = constraint_for(input);
+        g_string_append_printf(values, "%s%s", values->len ? " && " : "", constraint);
+    }
+    uint32_t entry = outline_find_definition(outline, finding->entry ?: "main");
+    uint32_t first = outline_statement(outline, outline_definition(outline, entry)->body)->child;
+    if (values->len && first)
+        add_waypoint(witness, outline, WAYPOINT_ASSUMPTION,
+                     outline_statement(outline, first)->first, g_strdup(values->str));
+}
+
+/* A waypoint cannot speak of what a variable holds as it is declared. */
+static char *initial_values_of(const struct witness *witness, const GArray *inputs,
+                               const struct source *source)
+{
+    GString *values =
+        g_string_new(g_array_index(witness->nodes, struct witness_node, 0).initial_values);
+    FOR_EACH(struct input, input, inputs) {
+        if (!input->is_uninitialised || input->is_memory || input->is_from_library ||
+            !is_identifier(input->source))
+            continue;
+        uint32_t line = source_physical_line(source, &input->place, input->source);
+        if (is_declared_first(source, line, input->source))
+            g_string_append_printf(values, "%s%u: %s = %s;", values->len ? " " : "", line,
+                                   input->source, input->value);
+    }
+    return g_string_free(values, !values->len);
+}
+
+/* For a failure in another file, the last step of the path that lies in this one. */
+static uint32_t failing_token(const struct finding *finding, const struct outline *outline,
+                              const char *hint)
+{
+    uint32_t token = token_at_place(outline, &finding->place, hint);
+    for (guint index = finding->events ? finding->events->len : 0;
+         index-- && !outline_owner(outline, token)->kind;)
+        token = token_at_place(outline, &g_array_index(finding->events, struct event, index).place,
+                               NULL);
+    return token;
+}
+
+static void add_waypoints(struct witness *witness, const struct finding *finding,
+                          const struct outline *outline, const char *hint)
+{
+    uint32_t target = target_start(outline, failing_token(finding, outline, hint));
+    if (!target)
+        return;
+    if (finding->inputs) {
+        add_parameter_waypoint(witness, finding, outline);
+        FOR_EACH(struct input, input, finding->inputs) {
+            uint32_t call =
+                input->is_call ? call_at_place(outline, &input->place, input->source) : 0;
+            if (call)
+                add_waypoint(witness, outline, WAYPOINT_RETURN, call, constraint_for(input));
+        }
+        witness->initial_values = initial_values_of(witness, finding->inputs, outline->source);
+    }
+    add_waypoint(witness, outline, WAYPOINT_TARGET, target, NULL);
+}
+
 /* Unless a property file names the error function, either of the usual two may have been called. */
 static const char *error_function_of(const struct finding *finding, const struct options *options)
 {
@@ -161,9 +248,10 @@ static const char *error_function_of(const struct finding *finding, const struct
 }
 
 struct witness *witness_of_violation(const struct finding *finding, const struct results *results,
-                                     const struct source *source, const struct options *options)
+                                     const struct outline *outline, const struct options *options)
 {
-    struct witness *witness = start_witness(results, source);
+    const struct source *source = outline->source;
+    struct witness *witness = witness_for_source(outline->source, results->pointer_bits);
     struct options specified = {.error_function = (char *)error_function_of(finding, options),
                                 .error_label = options->error_label};
     witness->is_violation = true;
@@ -177,37 +265,11 @@ struct witness *witness_of_violation(const struct finding *finding, const struct
                                                               : NULL;
     struct witness_edge last = {.start_line = source_physical_line(source, &finding->place, hint)};
     extend_chain(witness, last, true);
+    add_waypoints(witness, finding, outline, hint);
     return witness;
 }
 
-/* Errs on the side of "no": words in comments count, and so do the user's own headers. */
-static bool has_one_loop(const struct source *source)
-{
-    return count_in_source("\\b(for|while)\\s*\\(|\\b(do|goto)\\b|#\\s*include\\s*\"", source) == 1;
-}
-
-/* The format tells loops apart by line alone, and knows only a loop's head, which is not where a
-   do loop tests its condition. */
-static bool can_carry_invariant(const char *line)
-{
-    return count_matches("\\b(for|while|do)\\b", line, strlen(line)) == 1 &&
-           count_matches("^[^}]*\\b(for|while)\\b", line, strlen(line)) == 1;
-}
-
-static void add_invariant(struct witness *witness, const struct loop_invariant *invariant,
-                          uint32_t line, bool is_only_loop)
-{
-    struct witness_node head = {.invariant = g_strdup(invariant->expression),
-                                .invariant_scope = g_strdup(invariant->function)};
-    uint32_t node = witness_add_node(witness, head);
-    struct witness_edge edges[] = {
-        {.target = node, .start_line = is_only_loop ? 0 : line, .enters_loop_head = true},
-        {.source = node},
-    };
-    g_array_append_vals(witness->edges, edges, G_N_ELEMENTS(edges));
-}
-
-static void specify_all(struct witness *witness, const char *entry, const struct options *options)
+void witness_specify(struct witness *witness, const char *entry, const struct options *options)
 {
     for (uint32_t property = 1; property < PROPERTY_ACSL; property <<= 1)
         if (options->properties & property)
@@ -215,19 +277,24 @@ static void specify_all(struct witness *witness, const char *entry, const struct
                             property_specification(property, entry, options));
 }
 
-struct witness *witness_of_proof(const struct results *results, const struct source *source,
+struct witness *witness_of_proof(const struct results *results, const struct outline *outline,
                                  const struct options *options)
 {
-    struct witness *witness = start_witness(results, source);
+    struct witness *witness = witness_for_source(outline->source, results->pointer_bits);
     for (unsigned index = 0; index < results->entries->len; index++)
-        specify_all(witness, results->entries->pdata[index], options);
+        witness_specify(witness, results->entries->pdata[index], options);
     if (!results->entries->len)
-        specify_all(witness, "main", options);
-    bool is_only_loop = results->invariants->len == 1 && has_one_loop(source);
-    FOR_EACH(struct loop_invariant, invariant, results->invariants) {
-        uint32_t line = source_physical_line(source, &invariant->place, "while");
-        if (can_carry_invariant(source_line(source, line).text))
-            add_invariant(witness, invariant, line, is_only_loop);
+        witness_specify(witness, "main", options);
+    FOR_EACH(struct loop_invariant, found, results->invariants) {
+        uint32_t keyword = token_at_place(outline, &found->place, "while");
+        const struct statement *loop = outline_owner(outline, keyword);
+        if (!statement_is_loop(loop) || !c_token_is(outline->tokens, keyword, "for while do"))
+            continue;
+        struct witness_invariant invariant = {INVARIANT_LOOP,
+                                              location_of_token(outline, loop->first),
+                                              g_strdup(found->expression), NULL};
+        g_array_append_val(witness->invariants, invariant);
+        automaton_add_invariant(witness, outline, &invariant);
     }
     return witness;
 }

@@ -3,15 +3,21 @@
 #define VOUCH_WITNESS_BUILD_H
 
 #include "analysis/options/options.h"
-#include "witness/source.h"
+#include "witness/outline/outline.h"
 #include "witness/witness.h"
 
-/* A chain with an edge for each input that C can name, and a last one for the failure. */
-struct witness *witness_of_violation(const struct finding *finding, const struct results *results,
-                                     const struct source *source, const struct options *options);
+/* A witness of that source that says nothing yet. Its automaton is an entry node. */
+struct witness *witness_for_source(const struct source *source, uint32_t pointer_bits);
 
-/* A node for each loop that has an invariant, around one that claims nothing. */
-struct witness *witness_of_proof(const struct results *results, const struct source *source,
+/* Adds a specification for each selected property. */
+void witness_specify(struct witness *witness, const char *entry, const struct options *options);
+
+/* A step for each input that C can name, and a last one for the failure, in both forms. */
+struct witness *witness_of_violation(const struct finding *finding, const struct results *results,
+                                     const struct outline *outline, const struct options *options);
+
+/* The loops' invariants, in both forms. */
+struct witness *witness_of_proof(const struct results *results, const struct outline *outline,
                                  const struct options *options);
 
 #endif

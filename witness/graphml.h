@@ -4,11 +4,11 @@
 
 #include "witness/witness.h"
 
-/* Replaces the file in one step, so that no reader sees half a witness. */
-bool graphml_write(const struct witness *witness, const char *path, GError **error);
+/* The witness's automaton. The caller frees the text. */
+char *graphml_text(const struct witness *witness);
 
-/* Skips keys that it does not know. NULL, with the cause in `error`, when the file is no witness.
+/* Skips keys that it does not know. NULL, with the cause in `error`, when the text is no witness.
  */
-struct witness *graphml_read(const char *path, GError **error);
+struct witness *graphml_parse(const char *text, size_t length, GError **error);
 
 #endif

@@ -35,6 +35,11 @@ static const struct key node_keys[] = {
 static const struct key edge_keys[] = {
     {"startline", "startline", KEY_INT, EDGE_MEMBER(start_line)},
     {"endline", "endline", KEY_INT, EDGE_MEMBER(end_line)},
+    {"startoffset", "startoffset", KEY_INT, EDGE_MEMBER(start_offset)},
+    {"endoffset", "endoffset", KEY_INT, EDGE_MEMBER(end_offset)},
+    {"control", "control", KEY_STRING, EDGE_MEMBER(control)},
+    {"enterFunction", "enterFunction", KEY_STRING, EDGE_MEMBER(entered_function)},
+    {"returnFrom", "returnFromFunction", KEY_STRING, EDGE_MEMBER(left_function)},
     {"enterLoopHead", "enterLoopHead", KEY_BOOLEAN, EDGE_MEMBER(enters_loop_head)},
     {"assumption", "assumption", KEY_STRING, EDGE_MEMBER(assumption)},
     {"assumption.scope", "assumption.scope", KEY_STRING, EDGE_MEMBER(assumption_scope)},

@@ -4,10 +4,6 @@
 #include "witness/graphml.h"
 #include "witness/graphml_keys.h"
 
-enum {
-    LARGEST_MEBIBYTES = 256
-};
-
 struct reader {
     struct witness *witness;
     GHashTable *node_indices; /* from a node's id */
@@ -67,7 +63,7 @@ static bool read_value(const struct reader *reader, const xmlNode *data, const s
     } else if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &number, NULL)) {
         *(uint32_t *)value = (uint32_t)number;
     } else {
-        return refuse(reader, data, "expected a line number, not", text);
+        return refuse(reader, data, "expected a number, not", text);
     }
     return true;
 }
@@ -164,19 +160,10 @@ static bool read_document(struct reader *reader, const xmlNode *root)
     return refuse(reader, root, "there is no element", "graph");
 }
 
-static xmlDoc *parse(const char *path, GError **error)
+static xmlDoc *parse(const char *text, size_t length, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    if (!file)
-        return NULL;
-    size_t length = g_mapped_file_get_length(file);
-    if (length == 0 || length > (size_t)LARGEST_MEBIBYTES << 20) {
-        g_set_error(error, WITNESS_ERROR, 0, length ? "it is larger than %d MiB" : "it is empty",
-                    LARGEST_MEBIBYTES);
-        return NULL;
-    }
     xmlDoc *document =
-        xmlReadMemory(g_mapped_file_get_contents(file), (int)length, NULL, NULL,
+        xmlReadMemory(text, (int)length, NULL, NULL,
                       XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                           XML_PARSE_NOBLANKS | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES);
     const xmlError *problem = xmlGetLastError();
@@ -188,16 +175,14 @@ static xmlDoc *parse(const char *path, GError **error)
     return document;
 }
 
-struct witness *graphml_read(const char *path, GError **error)
+struct witness *graphml_parse(const char *text, size_t length, GError **error)
 {
-    xmlDoc *document = parse(path, error);
+    xmlDoc *document = parse(text, length, error);
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct reader reader = {witness_new(), nodes, keys, NULL, error};
-    if (!document || !read_document(&reader, xmlDocGetRootElement(document))) {
-        g_prefix_error(error, "cannot read the witness '%s': ", path);
+    if (!document || !read_document(&reader, xmlDocGetRootElement(document)))
         g_clear_pointer(&reader.witness, witness_free);
-    }
     g_free(reader.type);
     xmlFreeDoc(document);
     return reader.witness;

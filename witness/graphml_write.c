@@ -81,20 +81,9 @@ static void declare_keys(xmlTextWriterPtr writer, const struct witness *witness)
             declare(writer, key, "edge");
 }
 
-/* Reproducible builds fix the time with SOURCE_DATE_EPOCH. */
-static char *creation_time(void)
-{
-    gint64 seconds = g_get_real_time() / G_USEC_PER_SEC;
-    const gint64 end_of_year_9999 = 253402300799;
-    g_ascii_string_to_signed(g_getenv("SOURCE_DATE_EPOCH") ?: "", 10, 0, end_of_year_9999, &seconds,
-                             NULL);
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(seconds);
-    return g_date_time_format(time, "%Y-%m-%dT%H:%M:%SZ");
-}
-
 static void write_header(xmlTextWriterPtr writer, const struct witness *witness)
 {
-    g_autofree char *time = creation_time();
+    g_autofree char *time = witness_creation_time();
     write_data(writer, "witness-type",
                witness->is_violation ? "violation_witness" : "correctness_witness");
     write_data(writer, "sourcecodelang", "C");
@@ -139,9 +128,9 @@ static int append_output(void *document, const char *bytes, int length)
     return length;
 }
 
-bool graphml_write(const struct witness *witness, const char *path, GError **error)
+char *graphml_text(const struct witness *witness)
 {
-    g_autoptr(GString) document = g_string_new(NULL);
+    GString *document = g_string_new(NULL);
     xmlTextWriterPtr writer =
         xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, document, NULL));
     xmlTextWriterSetIndent(writer, 1);
@@ -156,6 +145,5 @@ bool graphml_write(const struct witness *witness, const char *path, GError **err
     write_automaton(writer, witness);
     xmlTextWriterEndDocument(writer);
     xmlFreeTextWriter(writer);
-    return g_file_set_contents_full(path, document->str, (gssize)document->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    return g_string_free(document, FALSE);
 }

@@ -7,12 +7,28 @@
 #include "witness/build.h"
 #include "witness/files.h"
 #include "witness/graphml.h"
+#include "witness/yaml.h"
 
-/* Takes over the witness. */
-static bool write_file(struct witness *witness, const char *folder, unsigned number, GError **error)
+/* Takes over the text. Replaces the file in one step, so that no reader sees half a witness. */
+static bool write_file(char *text, const char *path, GError **error)
 {
-    g_autofree char *path = witness_path(folder, witness->program_file, number, "graphml");
-    bool written = graphml_write(witness, path, error);
+    bool written =
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    g_free(text);
+    return written;
+}
+
+/* Takes over the witness. YAML cannot hold a violation that has no place in the source. */
+static bool write_witness(struct witness *witness, const char *folder, unsigned number,
+                          uint32_t formats, GError **error)
+{
+    g_autofree char *graphml = witness_path(folder, witness->program_file, number, "graphml");
+    g_autofree char *yaml = witness_path(folder, witness->program_file, number, "yml");
+    if (witness->is_violation && !witness->waypoints->len)
+        formats &= ~WITNESS_YAML;
+    bool written =
+        (!(formats & WITNESS_GRAPHML) || write_file(graphml_text(witness), graphml, error)) &&
+        (!(formats & WITNESS_YAML) || write_file(yaml_text(witness), yaml, error));
     witness_free(witness);
     return written;
 }
@@ -20,15 +36,18 @@ static bool write_file(struct witness *witness, const char *folder, unsigned num
 static bool write_files(const struct results *results, const struct source *source,
                         const char *folder, const struct options *options, GError **error)
 {
-    if (results_verdict(results) == VERDICT_PROVED)
-        return write_file(witness_of_proof(results, source, options), folder, 0, error);
+    struct outline *outline = outline_new(source);
+    uint32_t formats = options->witness_formats;
+    bool written =
+        results_verdict(results) != VERDICT_PROVED ||
+        write_witness(witness_of_proof(results, outline, options), folder, 0, formats, error);
     unsigned number = 0;
     FOR_EACH(struct finding, finding, results->findings)
-        if (finding->verdict == VERDICT_VIOLATED &&
-            !write_file(witness_of_violation(finding, results, source, options), folder, ++number,
-                        error))
-            return false;
-    return true;
+        if (written && finding->verdict == VERDICT_VIOLATED)
+            written = write_witness(witness_of_violation(finding, results, outline, options),
+                                    folder, ++number, formats, error);
+    outline_free(outline);
+    return written;
 }
 
 static bool prepare_folder(const char *folder, GError **error)

@@ -14,6 +14,26 @@ static void clear_edge(void *element)
     g_free(edge->assumption);
     g_free(edge->assumption_scope);
     g_free(edge->result_function);
+    g_free(edge->control);
+    g_free(edge->entered_function);
+    g_free(edge->left_function);
+}
+
+static void clear_invariant(void *element)
+{
+    struct witness_invariant *invariant = element;
+    g_free(invariant->location.file);
+    g_free(invariant->location.function);
+    g_free(invariant->value);
+    g_free(invariant->ensures);
+}
+
+static void clear_waypoint(void *element)
+{
+    struct waypoint *waypoint = element;
+    g_free(waypoint->location.file);
+    g_free(waypoint->location.function);
+    g_free(waypoint->constraint);
 }
 
 struct witness *witness_new(void)
@@ -22,6 +42,10 @@ struct witness *witness_new(void)
     witness->specifications = g_ptr_array_new_with_free_func(g_free);
     witness->nodes = g_array_new(FALSE, TRUE, sizeof(struct witness_node));
     witness->edges = g_array_new(FALSE, TRUE, sizeof(struct witness_edge));
+    witness->invariants = g_array_new(FALSE, TRUE, sizeof(struct witness_invariant));
+    witness->waypoints = g_array_new(FALSE, TRUE, sizeof(struct waypoint));
+    g_array_set_clear_func(witness->invariants, clear_invariant);
+    g_array_set_clear_func(witness->waypoints, clear_waypoint);
     g_array_set_clear_func(witness->nodes, clear_node);
     g_array_set_clear_func(witness->edges, clear_edge);
     return witness;
@@ -37,7 +61,21 @@ void witness_free(struct witness *witness)
     g_free(witness->program_hash);
     g_array_unref(witness->nodes);
     g_array_unref(witness->edges);
+    g_array_unref(witness->invariants);
+    g_array_unref(witness->waypoints);
+    g_free(witness->initial_values);
+    g_free(witness->unsupported);
     g_free(witness);
+}
+
+char *witness_creation_time(void)
+{
+    gint64 seconds = g_get_real_time() / G_USEC_PER_SEC;
+    const gint64 end_of_year_9999 = 253402300799;
+    g_ascii_string_to_signed(g_getenv("SOURCE_DATE_EPOCH") ?: "", 10, 0, end_of_year_9999, &seconds,
+                             NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(seconds);
+    return g_date_time_format(time, "%Y-%m-%dT%H:%M:%SZ");
 }
 
 uint32_t witness_add_node(struct witness *witness, struct witness_node node)

@@ -101,14 +101,10 @@ SETTER(set_witness)
     if (g_str_equal(value, "none"))
         return true;
     for (char **format = formats; *format; format++) {
-        if (g_str_equal(g_strstrip(*format), "yaml")) {
-            g_set_error(error, OPTIONS_ERROR, 0,
-                        "this version cannot write YAML witnesses; use 'graphml' or 'none'");
-            return false;
-        }
-        if (!g_str_equal(*format, "graphml"))
+        bool is_yaml = g_str_equal(g_strstrip(*format), "yaml");
+        if (!is_yaml && !g_str_equal(*format, "graphml"))
             return refuse(row, value, row->values, error);
-        options->witness_formats |= WITNESS_GRAPHML;
+        options->witness_formats |= is_yaml ? WITNESS_YAML : WITNESS_GRAPHML;
     }
     return true;
 }
@@ -169,7 +165,7 @@ const struct option_row option_table[] = {
     {"report", ANALYSING, "violated|unproved|all", "Which verdicts are printed", set_report},
     {"error", ANALYSING, NULL, "Violations are errors", set_error},
     {"no-error", ANALYSING, NULL, "Violations stay warnings, even under -Werror", set_no_error},
-    {"witness", ANALYSING, "graphml|none", "Which witnesses are written", set_witness},
+    {"witness", ANALYSING, "graphml,yaml|none", "Which witnesses are written", set_witness},
     {"witness-dir", ANALYSING, "FOLDER", "Where witnesses are written", set_witness_folder},
     {"witness", SCOPE_REPLAY, "FILE", "The violation witness to replay", set_witness_file},
     {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
@@ -193,7 +189,7 @@ struct options options_default(enum option_scope scope)
         .timeout_seconds = build ? BUILD_SECONDS : command_seconds,
         .memory_mebibytes = build ? BUILD_MEBIBYTES : COMMAND_MEBIBYTES,
         .whole_program = !build,
-        .witness_formats = WITNESS_GRAPHML,
+        .witness_formats = WITNESS_GRAPHML | WITNESS_YAML,
     };
 }
 

@@ -64,6 +64,7 @@ enum dump_format {
 
 enum witness_format {
     WITNESS_GRAPHML = 1 << 0,
+    WITNESS_YAML = 1 << 1,
 };
 
 /* Where options are given. It decides which keys exist and what their defaults are. */
