@@ -165,8 +165,30 @@ static void answer(struct interpreter *machine, const struct operation *operatio
     machine->values[operation->result] = result;
 }
 
+/* Memory that outside code owns is taken to be valid and to hold zeros. What is written there is
+   not kept, and so a pointer must not be. False when the operation needs more than that. */
+static bool pass_through_foreign(struct interpreter *machine, const struct operation *operation)
+{
+    struct value pointer = operand(machine, operation, 0);
+    enum opcode opcode = operation->opcode;
+    if (pointer.instance != machine->memory.foreign)
+        return false;
+    if (opcode == OP_STORE) {
+        machine->has_written_foreign = true;
+        return operand(machine, operation, 1).instance <= machine->memory.foreign;
+    }
+    if (opcode != OP_LOAD && opcode != OP_VALID && opcode != OP_INITIALISED)
+        return false;
+    machine->has_forgotten_write |= opcode == OP_LOAD && machine->has_written_foreign;
+    machine->values[operation->result] =
+        value_of(opcode != OP_LOAD, 0, taint_join(pointer.taint, TAINT_OUTSIDE));
+    return true;
+}
+
 void access_memory(struct interpreter *machine, const struct operation *operation)
 {
+    if (pass_through_foreign(machine, operation))
+        return;
     switch (operation->opcode) {
     case OP_LOAD:
         load(machine, operation);

@@ -137,6 +137,7 @@ void calls_return(struct interpreter *machine, struct value result)
         machine_end(machine, RUN_FINISHED, 0, 0);
         return;
     }
+    blame_leave_frame(machine);
     while (machine->locals->len > frame.first_local)
         calls_end_life(machine, pop_local(machine));
     bool called_outside =

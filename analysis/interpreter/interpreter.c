@@ -44,6 +44,7 @@ struct interpreter *interpreter_new(const struct program *program, const gint *s
                                     .globals = g_array_new(FALSE, FALSE, sizeof(variable_id)),
                                     .kept = g_new0(GArray *, unit->operations->len),
                                     .code = g_new0(struct instruction, unit->operations->len),
+                                    .is_in_cycle = g_new0(bool, unit->operations->len),
                                     .is_reached = g_new0(bool, unit->operations->len),
                                     .is_settled = g_new0(bool, unit->checks->len),
                                     .outside = outside_new(program),
@@ -87,17 +88,10 @@ void interpreter_free(struct interpreter *interpreter)
                         interpreter->pending};
     for (size_t index = 0; index < G_N_ELEMENTS(arrays); index++)
         g_array_unref(arrays[index]);
-    void *blocks[] = {interpreter->routines,
-                      interpreter->kept,
-                      interpreter->code,
-                      interpreter->is_reached,
-                      interpreter->is_settled,
-                      interpreter->is_observed,
-                      interpreter->values,
-                      interpreter->latest_local,
-                      interpreter->frames,
-                      interpreter->saved,
-                      interpreter};
+    void *blocks[] = {interpreter->routines,    interpreter->kept,       interpreter->code,
+                      interpreter->is_in_cycle, interpreter->is_reached, interpreter->is_settled,
+                      interpreter->is_observed, interpreter->values,     interpreter->latest_local,
+                      interpreter->frames,      interpreter->saved,      interpreter};
     for (size_t index = 0; index < G_N_ELEMENTS(blocks); index++)
         g_free(blocks[index]);
 }
@@ -114,7 +108,8 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
         if (variable->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK))
             machine->values[*id].taint = TAINT_OUTSIDE;
     }
-    machine->path = 0;
+    machine->path = machine->choice = machine->choice_depth = 0;
+    machine->has_written_foreign = machine->has_forgotten_write = false;
     machine->steps = machine->strided_steps = 0;
     machine->step_limit = step_limit;
     machine->next_leak_test = FIRST_LEAK_TEST;
@@ -136,7 +131,7 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
         order_give_up(machine);
     if (end != RUN_FAILED)
         mark = taint_join(machine->doubt, mark);
-    mark = taint_join(mark, machine->path);
+    mark = taint_join(taint_join(mark, machine->path), blame_choices(machine, check));
     if (end == RUN_FAILED && !(mark & TAINT_OUTSIDE))
         mark = taint_join(mark, detours_taint(machine));
     /* What was unknown from the start has no operation to blame. */

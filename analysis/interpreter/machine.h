@@ -16,6 +16,7 @@ struct routine {
     GArray *named; /* of variable_id */
     struct liveness *liveness;
     struct dominance *dominance;
+    bool knows_cycles;
     uint32_t latest; /* 1 + the index of its latest frame, or 0 */
 };
 
@@ -49,7 +50,8 @@ struct interpreter {
     GArray *globals; /* of variable_id */
     GArray **kept;   /* by location: the variables that a call there must keep, or NULL */
     struct instruction *code;
-    bool *is_reached; /* by location, over all runs */
+    bool *is_reached;  /* by location, over all runs */
+    bool *is_in_cycle; /* by location, in the routines that know their cycles */
     uint32_t reached_count;
     bool has_leak_checks;
     bool *is_settled; /* by check */
@@ -75,7 +77,12 @@ struct interpreter {
     GArray *pending;        /* of instance_id, for traversals */
     uint32_t visit;
     location_id location;
+    location_id previous_location; /* of the latest operation that machine_step ran */
     taint path;
+    taint choice;             /* the branches on outside values that excuse nothing: see blame.c */
+    uint32_t choice_depth;    /* of the latest of those */
+    bool has_written_foreign; /* memory that outside code owns */
+    bool has_forgotten_write; /* and read it since, so that the path may be impossible */
     check_id doubted;
     taint doubt; /* what its passing has depended on */
     uint64_t steps, step_limit, next_leak_test;
@@ -119,6 +126,13 @@ void machine_end(struct interpreter *machine, enum run_end end, check_id check, 
 
 /* step.c: runs the operation at the run's location. */
 void machine_step(struct interpreter *machine);
+
+/* blame.c */
+void blame_branch(struct interpreter *machine, const struct operation *branch,
+                  struct value condition);
+void blame_leave_frame(struct interpreter *machine);
+/* What the run's choices add to the dependence of its end. `check` is none unless it failed. */
+taint blame_choices(const struct interpreter *machine, check_id check);
 
 /* stride.c: runs a little further, or much further in a counting loop, but not past `horizon`. */
 void machine_stride(struct interpreter *machine, uint64_t horizon);

@@ -64,7 +64,7 @@ static location_id perform(struct interpreter *machine, const struct operation *
         (origin_marks_operands(operation->detail) ? pass_mark : choose)(machine, operation);
         break;
     case OP_BRANCH:
-        follow(machine, first);
+        blame_branch(machine, operation, first);
         return first.low ? operation->next : operation->otherwise;
     case OP_ASSUME:
         assume(machine, operation, first);
@@ -108,7 +108,9 @@ void machine_step(struct interpreter *machine)
         order_watch_step(machine, machine_operation(machine));
     if (machine->is_over)
         return;
+    location_id location = machine->location;
     location_id next = perform(machine, machine_operation(machine));
+    machine->previous_location = location;
     if (machine->is_over)
         return;
     /* Control falls off only where the compiler knew that it cannot arrive. */
