@@ -2,6 +2,7 @@
 
 #include "analysis/cpa/cpa.h"
 #include "analysis/domain/paths.h"
+#include "analysis/domain/box.h"
 #include "analysis/domain/thresholds.h"
 
 enum {
@@ -12,14 +13,7 @@ enum {
     MOST_RESTARTS = 16,
     /* Past this much work, inner loops keep their states and thresholds get fewer rounds. */
     UNHURRIED_WORK = 30000,
-    HURRIED_THRESHOLD_ROUNDS = 4,
-    VARIABLES_PER_WORK = 32
-};
-
-/* Ranges are shared, so that a state is small and equal ranges are equal pointers. */
-struct state {
-    uint32_t count;
-    const struct range *ranges[]; /* in the order of the node's live variables */
+    HURRIED_THRESHOLD_ROUNDS = 4
 };
 
 struct head {
@@ -55,43 +49,9 @@ struct intervals {
 
 struct place {
     const GArray *live;
-    const struct state *state;
+    const struct box *state;
     GArray *reads; /* if not NULL, where to note what is looked up */
 };
-
-static guint hash_range(gconstpointer key)
-{
-    const struct range *range = key;
-    uint64_t hash = range->width;
-    for (int sign = 0; sign < 2; sign++) {
-        const struct half *half = &range->halves[sign];
-        hash = ((hash * 1000003 + half->low) * 1000003 + half->high) * 1000003 + half->stride;
-    }
-    return (guint)(hash ^ hash >> 32);
-}
-
-static gboolean same_range(gconstpointer left, gconstpointer right)
-{
-    return range_equal(left, right);
-}
-
-static const struct range *shared(struct intervals *intervals, struct range range)
-{
-    struct range *known = g_hash_table_lookup(intervals->ranges, &range);
-    if (!known) {
-        known = g_memdup2(&range, sizeof range);
-        g_hash_table_add(intervals->ranges, known);
-    }
-    return known;
-}
-
-static struct state *state_new(struct intervals *intervals, uint32_t count)
-{
-    struct state *state = g_malloc0(sizeof *state + count * sizeof(const struct range *));
-    state->count = count;
-    budget_spend(intervals->budget, count / VARIABLES_PER_WORK);
-    return state;
-}
 
 /* The first position whose variable is not smaller. */
 static guint position_in(const GArray *live, term_id variable)
@@ -180,7 +140,8 @@ static bool note_write(struct intervals *intervals, const GArray *live, term_id 
     if (!stands_at(live, position, variable))
         return true;
     struct range range = evaluator_range(intervals->evaluator, value);
-    g_array_append_vals(writes, &(struct entry){position, shared(intervals, range)}, 1);
+    g_array_append_vals(writes, &(struct entry){position, range_share(intervals->ranges, range)},
+                        1);
     return !range_is_empty(&range);
 }
 
@@ -206,7 +167,7 @@ static bool evaluate(struct intervals *intervals, const struct transition *path,
     return is_open;
 }
 
-static bool is_repeated(const struct effect *effect, const struct state *source)
+static bool is_repeated(const struct effect *effect, const struct box *source)
 {
     FOR_EACH(struct entry, read, effect->reads)
         if (source->ranges[read->position] != read->range)
@@ -215,7 +176,7 @@ static bool is_repeated(const struct effect *effect, const struct state *source)
 }
 
 static const struct effect *effect_of(struct intervals *intervals, uint32_t index,
-                                      const struct state *source)
+                                      const struct box *source)
 {
     const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
     struct effect *effect = &intervals->effects[index];
@@ -232,7 +193,7 @@ static const struct effect *effect_of(struct intervals *intervals, uint32_t inde
 }
 
 /* NULL when the path cannot be taken. */
-static struct state *follow(struct intervals *intervals, uint32_t index)
+static struct box *follow(struct intervals *intervals, uint32_t index)
 {
     const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
     struct place source = place_of(intervals, path->source);
@@ -240,7 +201,7 @@ static struct state *follow(struct intervals *intervals, uint32_t index)
     if (!effect || effect->is_blocked)
         return NULL;
     const GArray *live = model_node(intervals->model, path->target)->live;
-    struct state *next = state_new(intervals, live->len);
+    struct box *next = box_new(live->len, intervals->budget);
     FOR_EACH(struct entry, write, effect->writes)
         if (!next->ranges[write->position])
             next->ranges[write->position] = write->range;
@@ -252,7 +213,8 @@ static struct state *follow(struct intervals *intervals, uint32_t index)
             next->ranges[position] =
                 stands_at(source.live, before, variable)
                     ? source.state->ranges[before]
-                    : shared(intervals, range_full(term_width(intervals->model->terms, variable)));
+                    : range_share(intervals->ranges,
+                                  range_full(term_width(intervals->model->terms, variable)));
     }
     return next;
 }
@@ -262,7 +224,7 @@ static bool transfer(void *analysis, const struct cpa_state *source, uint32_t ed
 {
     struct intervals *intervals = analysis;
     (void)source;
-    struct state *next = edge < intervals->paths->len ? follow(intervals, edge) : NULL;
+    struct box *next = edge < intervals->paths->len ? follow(intervals, edge) : NULL;
     if (next)
         g_ptr_array_add(successors, next);
     return true;
@@ -274,30 +236,9 @@ static void release(void *analysis, void *value)
     g_free(value);
 }
 
-static bool holds(const struct range *big, const struct range *small)
-{
-    return big == small || range_covers(big, small);
-}
-
-static bool state_covers(const struct state *big, const struct state *small)
-{
-    for (uint32_t index = 0; index < big->count; index++)
-        if (!holds(big->ranges[index], small->ranges[index]))
-            return false;
-    return true;
-}
-
-static void join_into(struct intervals *intervals, struct state *state, const struct state *other)
-{
-    for (uint32_t index = 0; index < state->count; index++)
-        if (!holds(state->ranges[index], other->ranges[index]))
-            state->ranges[index] =
-                shared(intervals, range_join(state->ranges[index], other->ranges[index]));
-}
-
 static void *join(void *analysis, void *left, void *right)
 {
-    join_into(analysis, left, right);
+    box_join(((struct intervals *)analysis)->ranges, left, right);
     g_free(right);
     return left;
 }
@@ -307,15 +248,15 @@ static bool is_hurried(const struct intervals *intervals)
     return intervals->work > UNHURRIED_WORK;
 }
 
-static void widen_into(struct intervals *intervals, struct state *state,
+static void widen_into(struct intervals *intervals, struct box *state,
                        const struct cpa_state *successor)
 {
-    const struct state *next = successor->value;
+    const struct box *next = successor->value;
     const GArray *live = model_node(intervals->model, successor->vertex)->live;
     if (!intervals->thresholds)
         intervals->thresholds = thresholds_new(intervals->model, intervals->paths);
     for (uint32_t index = 0; index < state->count; index++) {
-        if (holds(state->ranges[index], next->ranges[index]))
+        if (range_covers(state->ranges[index], next->ranges[index]))
             continue;
         const GArray *thresholds =
             successor->round <=
@@ -323,42 +264,31 @@ static void widen_into(struct intervals *intervals, struct state *state,
                 ? thresholds_of(intervals->thresholds, intervals->evaluator,
                                 term_array_at(live, index))
                 : NULL;
-        state->ranges[index] =
-            shared(intervals, range_widen(state->ranges[index], next->ranges[index], thresholds));
+        state->ranges[index] = range_share(
+            intervals->ranges, range_widen(state->ranges[index], next->ranges[index], thresholds));
     }
-}
-
-static enum cpa_answer replace(struct state *state, const struct state *next)
-{
-    enum cpa_answer is_changed = CPA_NO;
-    for (uint32_t index = 0; index < state->count; index++) {
-        if (state->ranges[index] != next->ranges[index])
-            is_changed = CPA_YES;
-        state->ranges[index] = next->ranges[index];
-    }
-    return is_changed;
 }
 
 static enum cpa_answer merge(void *analysis, struct cpa_state *reached,
                              const struct cpa_state *successor)
 {
     struct intervals *intervals = analysis;
-    struct state *state = reached->value;
-    const struct state *next = successor->value;
+    struct box *state = reached->value;
+    const struct box *next = successor->value;
     struct head *head = &intervals->heads[reached->vertex];
     bool is_head = intervals->order->end[intervals->order->position[reached->vertex]];
     if (!is_head ||
         (!successor->round && !is_hurried(intervals) && head->restarts++ < MOST_RESTARTS))
-        return replace(state, next);
+        return box_replace(state, next) ? CPA_YES : CPA_NO;
     if (successor->round <= EXACT_ROUNDS)
         head->narrowings = 0;
-    if (state_covers(state, next)) {
+    if (box_covers(state, next)) {
         if (successor->round <= EXACT_ROUNDS || head->narrowings++ >= NARROWINGS)
             return CPA_NO;
-        return replace(state, next);
+        return box_replace(state, next) ? CPA_YES : CPA_NO;
     }
     if (successor->round <= EXACT_ROUNDS)
-        join_into(intervals, state, next);
+        box_join(intervals->ranges, state, next);
     else
         widen_into(intervals, state, successor);
     return CPA_YES;
@@ -381,21 +311,20 @@ static GArray *edges_of(const GArray *paths)
 struct intervals *intervals_new(const struct model *model, struct budget *budget)
 {
     struct intervals *intervals = g_new(struct intervals, 1);
-    *intervals =
-        (struct intervals){.model = model,
-                           .budget = budget,
-                           .evaluator = evaluator_new(model->terms, budget),
-                           .ranges = g_hash_table_new_full(hash_range, same_range, g_free, NULL),
-                           .paths = paths_build(model),
-                           .heads = g_new0(struct head, model->nodes->len)};
+    *intervals = (struct intervals){.model = model,
+                                    .budget = budget,
+                                    .evaluator = evaluator_new(model->terms, budget),
+                                    .ranges = range_table_new(),
+                                    .paths = paths_build(model),
+                                    .heads = g_new0(struct head, model->nodes->len)};
     intervals->effects = g_new0(struct effect, intervals->paths->len);
     intervals->edges = edges_of(intervals->paths);
     intervals->order = order_new(model->nodes->len, intervals->edges);
     const GArray *live = model_node(model, 0)->live;
-    struct state *start = state_new(intervals, live->len);
+    struct box *start = box_new(live->len, intervals->budget);
     for (guint index = 0; index < live->len; index++)
-        start->ranges[index] =
-            shared(intervals, range_full(term_width(model->terms, term_array_at(live, index))));
+        start->ranges[index] = range_share(
+            intervals->ranges, range_full(term_width(model->terms, term_array_at(live, index))));
     intervals->run = cpa_new(&interval_analysis, intervals, model->nodes->len, intervals->edges,
                              intervals->order, start);
     budget_spend(budget, intervals->paths->len);
@@ -437,9 +366,9 @@ bool intervals_check(struct intervals *intervals, bool *may_fail)
 {
     for (guint index = 0; index < intervals->paths->len; index++) {
         const struct transition *path = &g_array_index(intervals->paths, struct transition, index);
-        g_autofree struct state *next = follow(intervals, index);
-        const struct state *reached = cpa_value(intervals->run, path->target);
-        if (next && !(reached && state_covers(reached, next)))
+        g_autofree struct box *next = follow(intervals, index);
+        const struct box *reached = cpa_value(intervals->run, path->target);
+        if (next && !(reached && box_covers(reached, next)))
             return false;
         struct place source = place_of(intervals, path->source);
         evaluator_reset(intervals->evaluator, range_at, &source);

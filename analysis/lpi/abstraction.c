@@ -2,6 +2,7 @@
 
 #include "analysis/domain/range.h"
 #include "analysis/engine/pool.h"
+#include "analysis/lpi/lineariser.h"
 
 enum {
     /* A larger modulus is likely an accident of two models, so only its common factors stay. */

@@ -12,7 +12,9 @@
 #define KNOWN UINT32_MAX
 
 enum {
+    /* Stopping early leaves values that are too large, and so still hold. */
     MOST_ROUNDS = 24,
+    MOST_WORK = 150000,
     MOST_UNKNOWNS = 600
 };
 
@@ -158,7 +160,8 @@ static bool propose(struct system *system)
 
 static void solve(struct system *system, struct element *element)
 {
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    uint64_t deadline = system->budget->spent + MOST_WORK;
+    for (int round = 0; round < MOST_ROUNDS && system->budget->spent < deadline; round++) {
         guint known = system->cuts->len;
         for (guint index = 0; index < system->policies->len; index++)
             question(system, system->policies->pdata[index]);

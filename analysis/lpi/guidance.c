@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/engine/pool.h"
-#include "analysis/lpi/polyhedron.h"
+#include "analysis/lpi/lineariser.h"
 #include "analysis/lpi/precision.h"
 
 enum {

@@ -5,7 +5,7 @@
 #define NONE UINT32_MAX
 
 enum {
-    PIVOTS_PER_COLUMN = 20,
+    WORK_PER_MAXIMUM = 100000,
     SUMMANDS_PER_WORK = 24
 };
 
@@ -28,7 +28,7 @@ struct simplex {
     GArray *columns, *rows;
     struct row objective; /* the last */
     bool has_failed;
-    uint64_t pivots_left;
+    uint64_t deadline; /* of the current maximum, in work spent; 0 before the first */
 };
 
 struct simplex *simplex_new(struct budget *budget)
@@ -193,7 +193,7 @@ static void propagate(struct simplex *simplex, uint32_t column, const struct row
             settle(simplex, row);
     }
     budget_spend(simplex->budget, simplex->rows->len / SUMMANDS_PER_WORK);
-    simplex->has_failed |= simplex->pivots_left-- == 0;
+    simplex->has_failed |= simplex->budget->spent > simplex->deadline;
 }
 
 static void pivot(struct simplex *simplex, struct row *row, uint32_t entering, wide_signed limit)
@@ -296,8 +296,8 @@ static bool push(struct simplex *simplex, uint32_t index, bool upward)
 bool simplex_maximise(struct simplex *simplex, const struct summand *sum, uint32_t count,
                       wide_signed *maximum)
 {
-    bool is_first = !simplex->pivots_left;
-    simplex->pivots_left = (uint64_t)PIVOTS_PER_COLUMN * (simplex->columns->len + 1);
+    bool is_first = !simplex->deadline;
+    simplex->deadline = simplex->budget->spent + WORK_PER_MAXIMUM;
     if (is_first)
         make_feasible(simplex);
     append_row(simplex, sum, count, -UNLIMITED, UNLIMITED);

@@ -1,6 +1,6 @@
 /* Linear programs over the rationals, solved exactly by the simplex method with bounded variables
    (Dutertre and de Moura) and Bland's rule. All data are integers. When a number outgrows its
-   machine word, or the pivots run out, the program is given up and has no maximum. */
+   machine word, or the work runs out, the program is given up and has no maximum. */
 #ifndef VOUCH_LPI_SIMPLEX_H
 #define VOUCH_LPI_SIMPLEX_H
 
