@@ -25,14 +25,20 @@ term_id rules_round_comes(struct rules *rules, const struct loop *loop, struct c
         if (mentions(terms, term, counter->variable))
             comes = term_and(terms, comes, term_not(terms, wraps));
     }
+    return comes;
+}
+
+term_id rules_round_number(struct rules *rules, const struct loop *loop, struct counter leader)
+{
+    struct terms *terms = rules->terms;
     if (!rules->round_numbers)
-        return comes;
+        return TERM_TRUE;
     term_id distance = term_resize(
         terms, term_subtract(terms, rules_substitute(rules, leader.variable), leader.variable),
         ROUND_NUMBER_BITS, true);
     term_id number = term_divide(
         terms, distance, term_constant(terms, ROUND_NUMBER_BITS, (wide_bits)leader.stride), true);
-    return term_and(terms, comes, term_equal(terms, rules->round_numbers[loop->head], number));
+    return term_equal(terms, rules->round_numbers[loop->head], number);
 }
 
 /* A bound that is broken, with none that is kept, is broken in some round for certain. */
@@ -70,8 +76,9 @@ void hazard_in_any_round(struct rules *rules, const struct loop *loop, struct ha
         if (!index)
             return;
         loop_move(loop, *counter, index, &rules->map);
-        hazard_add_where(rules, hazard_substitute(rules, hazard),
-                         rules_round_comes(rules, loop, *counter, hazard.cube), found);
+        term_id comes = term_and(terms, rules_round_comes(rules, loop, *counter, hazard.cube),
+                                 rules_round_number(rules, loop, *counter));
+        hazard_add_where(rules, hazard_substitute(rules, hazard), comes, found);
         /* A stack comes back to what lies below its top. */
         if (!counter->is_steady)
             hazard_add_where(

@@ -43,6 +43,9 @@ struct hazard hazard_substitute(struct rules *rules, struct hazard hazard);
 term_id rules_round_comes(struct rules *rules, const struct loop *loop, struct counter leader,
                           term_id term);
 
+/* Likewise: the loop's round number says how far off that round is. */
+term_id rules_round_number(struct rules *rules, const struct loop *loop, struct counter leader);
+
 /* The rest append what they find to an array of struct hazard. */
 
 void hazard_add_where(struct rules *rules, struct hazard hazard, term_id condition, GArray *found);

@@ -59,7 +59,9 @@ static void add_future(struct rules *rules, const struct loop *loop, struct haza
         comes = term_and(terms, ahead, rules_substitute(rules, cube_of(terms, loop->outer->range)));
     }
     comes = term_and(terms, comes, rules_substitute(rules, cube_of(terms, loop->range)));
-    hazard_add_where(rules, hazard_substitute(rules, before), comes, found);
+    term_id number = rules_round_number(rules, loop, visit->counters[0]);
+    hazard_add_where(rules, hazard_substitute(rules, before), term_and(terms, comes, number),
+                     found);
     hazard_add_where(rules, hazard, term_and(terms, ahead, term_not(terms, comes)), found);
 }
 
