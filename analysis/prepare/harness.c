@@ -149,7 +149,8 @@ function_id build_call_harness(struct preparation *preparation, function_id func
     FOR_EACH(const variable_id, item, hidden)
         if (!is_constant(out.unit, *item))
             emit_any_variable(&out, *item);
-    g_autofree variable_id *arguments = any_arguments(&out, function, ORIGIN_OUTSIDE);
+    enum origin origin = preparation->options->svcomp ? ORIGIN_INPUT : ORIGIN_OUTSIDE;
+    g_autofree variable_id *arguments = any_arguments(&out, function, origin);
     emit_stop(&out, ENDING_PAUSE, emit_entry_call(&out, function, arguments));
     return out.function;
 }
