@@ -4,6 +4,10 @@
 /* Small enough that no product below overflows. */
 #define LARGEST_COEFFICIENT ((wide_signed)1 << 31)
 
+enum {
+    LARGEST_SUMMED = 1 << 16
+};
+
 /* The sum of coefficient * (variable - its value at the origin) is 0. */
 struct row {
     uint32_t pivot; /* the last variable that occurs; it occurs in no other row */
@@ -113,6 +117,26 @@ bool hull_add(struct hull *hull, const wide_signed *point)
             index++;
     }
     return broken != NULL;
+}
+
+term_id hull_sum(const struct hull *hull, uint32_t index)
+{
+    struct terms *terms = hull->language->terms;
+    const struct row *row = row_at(hull, index);
+    term_id sum = term_constant(terms, 64, 0);
+    uint32_t count = 0;
+    for (uint32_t variable = 0; variable <= row->pivot; variable++) {
+        wide_signed coefficient = row->coefficients[variable];
+        const struct quantity *quantity = language_quantity(hull->language, variable);
+        if (ABS(coefficient) > LARGEST_SUMMED)
+            return NO_TERM;
+        count += coefficient != 0;
+        term_id part =
+            term_multiply(terms, term_resize(terms, quantity->term, 64, quantity->is_signed),
+                          term_constant(terms, 64, (wide_bits)ABS(coefficient)));
+        sum = (coefficient < 0 ? term_subtract : term_add)(terms, sum, part);
+    }
+    return count >= 3 && row_width(hull, row) == 32 ? sum : NO_TERM;
 }
 
 term_id hull_equality(const struct hull *hull, uint32_t index)

@@ -15,6 +15,10 @@ bool hull_add(struct hull *hull, const wide_signed *point);
 uint32_t hull_size(const struct hull *hull);
 term_id hull_equality(const struct hull *hull, uint32_t index);
 
+/* The equality's variables with their coefficients, as a signed sum of 64 bits that cannot wrap.
+   NO_TERM when they are too wide for that, or fewer than three. */
+term_id hull_sum(const struct hull *hull, uint32_t index);
+
 /* Whether the variable is a linear function of earlier ones. */
 bool hull_determines(const struct hull *hull, uint32_t variable);
 

@@ -1,12 +1,14 @@
 #include "analysis/guess/language.h"
 
+#include "analysis/guess/hull.h"
+
 enum {
     MOST_VARIABLES = 48,
     MOST_PAIRED = 10,
     MOST_COMPARED = 16,
     MOST_CASES = 10,
     MOST_MODE_VALUES = 24,
-    MOST_TABLES = 2,
+    MOST_TABLES = 3,
     LONGEST_TABLE = 64
 };
 
@@ -117,6 +119,43 @@ static void add_pairs(struct language *language, const struct model *model)
     }
 }
 
+/* Reads the variables, which are all leaves so far; false when one is negative. */
+static bool read_ordinary(const struct language *language, const GArray *leaves,
+                          const struct sample *sample, wide_signed *point)
+{
+    uint32_t index = 0;
+    for (uint32_t leaf = 0; index < language->variable_count; leaf++) {
+        const struct quantity *quantity = language_quantity(language, index);
+        if (quantity->term != term_array_at(leaves, leaf))
+            continue;
+        point[index] = quantity_read(language->terms, quantity, sample->values[leaf]);
+        if (point[index++] < 0)
+            return false;
+    }
+    return true;
+}
+
+/* An equality that needs a count to be positive usually bounds the other cases from one side. */
+static void find_ordinary_sums(const struct language *language, const GArray *leaves,
+                               const GPtrArray *samples, GArray *sums)
+{
+    struct hull *hull = NULL;
+    wide_signed point[MOST_VARIABLES];
+    bool has_exception = false;
+    for (uint32_t index = 0; index < samples->len; index++) {
+        if (!read_ordinary(language, leaves, g_ptr_array_index(samples, index), point))
+            has_exception = true;
+        else if (hull)
+            hull_add(hull, point);
+        else
+            hull = hull_new(language, point);
+    }
+    for (uint32_t index = 0; hull && has_exception && index < hull_size(hull); index++)
+        if (hull_sum(hull, index))
+            term_array_add(sums, hull_sum(hull, index));
+    g_clear_pointer(&hull, hull_free);
+}
+
 static GArray *add_key(struct language *language)
 {
     GArray *key = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -199,7 +238,8 @@ static bool is_compared(const struct terms *terms, const GArray *atoms, term_id 
 
 /* A case for each value up to just past the program's greatest small constant, and one for the
  * rest. */
-static void add_values(struct language *language, const GArray *atoms)
+static void add_values(struct language *language, const GArray *atoms,
+                       const struct term_map *computed)
 {
     struct terms *terms = language->terms;
     wide_signed end = 1;
@@ -208,7 +248,7 @@ static void add_values(struct language *language, const GArray *atoms)
     for (uint32_t index = 0; index < language->variable_count && language->keys->len <= MOST_TABLES;
          index++) {
         term_id variable = language_quantity(language, index)->term;
-        if (!is_compared(terms, atoms, variable))
+        if (!is_compared(terms, atoms, variable) && term_map_get(computed, variable))
             continue;
         term_id limit = term_constant(terms, term_width(terms, variable), (wide_bits)end);
         term_id is_small = term_less(terms, variable, limit, false);
@@ -236,18 +276,25 @@ struct language *language_new(const struct blocks *blocks, const struct vocabula
     add_key(language);
 
     add_variables(language, model, words->leaves);
+    g_autoptr(GArray) sums = term_array_new();
+    if (expressiveness & SPEAK_OF_PAIRS)
+        find_ordinary_sums(language, words->leaves, sampler_samples(sampler, block), sums);
     if (expressiveness & SPEAK_OF_COMPOUNDS)
         add_variables(language, model, words->compounds);
     add_compared(language, words->atoms);
     if (expressiveness & SPEAK_OF_PAIRS)
         add_pairs(language, model);
+    FOR_EACH(term_id, sum, sums) {
+        uint32_t index = add_quantity(language, *sum, true);
+        add_form(language, index, 0, index);
+    }
     add_atoms(language, words->leaves);
     add_atoms(language, words->atoms);
     add_atoms(language, words->goals);
     if (expressiveness & SPEAK_OF_CASES)
         add_cases(language, model, words, sampler_samples(sampler, block));
     if (expressiveness & SPEAK_OF_VALUES)
-        add_values(language, words->atoms);
+        add_values(language, words->atoms, &vocabulary->computed);
     if (expressiveness & SPEAK_OF_MODES)
         add_modes(language, model, words, &vocabulary->computed, sampler_samples(sampler, block));
     return language;

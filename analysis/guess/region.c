@@ -82,19 +82,21 @@ static wide_signed type_limit(const struct language *language, uint32_t index, b
 }
 
 /* The first round limit at or above `value`. A variable stops at the program's constants; a pair
-   only around 0, and where it would leave its type. */
+   only around 0, and then a difference at the greatest of them and a sum at the end of its type. */
 static wide_signed round_up(const struct language *language, uint32_t bound, wide_signed value,
                             uint32_t leaps)
 {
     const struct form *form = form_of(language, bound);
+    const GArray *constants = language->constants;
     bool is_lower = bound % 2;
     if (form->sign) {
         wide_signed last = type_limit(language, form->first, is_lower);
         if (value <= 1)
             return MAX(value, -1);
-        return form->sign > 0 && value <= last ? last : UNBOUNDED;
+        if (form->sign < 0)
+            last = g_array_index(constants, wide_signed, constants->len - 1);
+        return value <= last ? last : UNBOUNDED;
     }
-    const GArray *constants = language->constants;
     for (uint32_t index = 0; index < constants->len; index++) {
         wide_signed constant =
             is_lower ? -g_array_index(constants, wide_signed, constants->len - 1 - index)
@@ -225,10 +227,12 @@ static term_id congruence_term(const struct language *language, uint32_t variabl
     const struct quantity *quantity = language_quantity(language, variable);
     uint32_t width = term_width(terms, quantity->term);
     wide_signed modulus = congruence->modulus;
-    if (modulus < 2 || modulus > LARGEST_MODULUS || modulus > type_limit(language, variable, false))
+    bool is_mask = !(modulus & (modulus - 1));
+    if (modulus < 2 || (modulus > LARGEST_MODULUS && !is_mask) ||
+        modulus > type_limit(language, variable, false))
         return TERM_TRUE;
     wide_signed rest = (congruence->value % modulus + modulus) % modulus;
-    bool is_signed = quantity->is_signed && modulus & (modulus - 1);
+    bool is_signed = quantity->is_signed && !is_mask;
     term_id remainder = term_remainder(terms, quantity->term,
                                        term_constant(terms, width, (wide_bits)modulus), is_signed);
     term_id fact = term_equal_constant(terms, remainder, (wide_bits)rest);
