@@ -101,7 +101,7 @@ static void ask_spacer(struct predicate_engine *engine)
         abstract_search_free(engine->suggested);
         engine->suggested = abstract_search_new(task, task->blocks, question->checks, false);
         search_suggest(engine->suggested, predicates);
-    } else if (count > 1 && (answer == ANSWER_UNSATISFIABLE || question->attempts > 1)) {
+    } else if (count > 1) {
         ask_in_halves(engine, question);
     } else if (answer == ANSWER_UNKNOWN && !budget_left(&task->budget)) {
         g_queue_push_tail(&engine->questions, question);
@@ -175,23 +175,25 @@ static void run_searches(struct predicate_engine *engine)
     task->budget.limit = end;
 }
 
-/* Spacer cannot pause, so one question gets a third of the slice, or all if nothing else is left.
+/* Spacer cannot pause, so its questions share a third of the slice, or all if nothing else is left.
  */
 static void run_spacer(struct predicate_engine *engine)
 {
-    struct task *task = engine->task;
-    uint64_t end = task->budget.limit;
-    allow_share(&task->budget, end,
-                engine->with_values || engine->plain || engine->tabulation ? 3 : 1);
-    uint64_t spacer_end = task->budget.limit;
-    while (task->open_count && engine->questions.length &&
-           budget_left(&task->budget) >= LEAST_SPACER_WORK) {
+    struct budget *budget = &engine->task->budget;
+    uint64_t end = budget->limit;
+    allow_share(budget, end, engine->with_values || engine->plain || engine->tabulation ? 3 : 1);
+    uint64_t spacer_end = budget->limit;
+    uint64_t share =
+        MAX(budget_left(budget) / MAX(engine->questions.length, 1), 2 * LEAST_SPACER_WORK);
+    while (engine->task->open_count && engine->questions.length &&
+           budget_left(budget) >= LEAST_SPACER_WORK) {
+        budget->limit = MIN(spacer_end, budget->spent + share);
         ask_spacer(engine);
-        task->budget.limit = end;
-        advance_search(task, &engine->suggested);
-        task->budget.limit = spacer_end;
+        budget->limit = MIN(end, budget->spent + share);
+        advance_search(engine->task, &engine->suggested);
+        budget->limit = spacer_end;
     }
-    task->budget.limit = end;
+    budget->limit = end;
 }
 
 static bool advance(void *state)

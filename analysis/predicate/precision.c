@@ -112,6 +112,12 @@ void precision_add_around(struct precision *precision, uint32_t block, term_id l
             precision_add(precision, order->vertex[position], literal);
 }
 
+void precision_forget(struct precision *precision)
+{
+    for (guint block = 0; block < precision->predicates->len; block++)
+        g_array_set_size(precision->predicates->pdata[block], 0);
+}
+
 bool precision_tracks(const struct precision *precision, term_id variable)
 {
     return precision->tracks_values && !term_is_array(precision->terms, variable) &&
@@ -142,7 +148,7 @@ bool precision_drop_counters(struct precision *precision, bool is_refining)
             term_map_set(&precision->dropped, variable->term, 1);
             drops = true;
         }
-    for (guint block = 0; drops && block < precision->predicates->len; block++)
-        g_array_set_size(precision->predicates->pdata[block], 0);
+    if (drops)
+        precision_forget(precision);
     return drops;
 }

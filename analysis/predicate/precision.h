@@ -10,7 +10,7 @@ struct precision;
 struct precision *precision_new(const struct blocks *blocks, bool tracks_values);
 void precision_free(struct precision *precision);
 
-/* Of term_id. They are only appended to, until precision_drop_counters. */
+/* Of term_id. They are only appended to, until they are forgotten. */
 const GArray *precision_predicates(const struct precision *precision, uint32_t block);
 
 /* Adds the literal's atom, unless the block has it already or has too many. */
@@ -19,6 +19,9 @@ void precision_add(struct precision *precision, uint32_t block, term_id literal)
 /* Likewise. Where values are tracked, predicates are few and refinements costly, so it also goes to
    the other cut points of the outermost loop around the block. */
 void precision_add_around(struct precision *precision, uint32_t block, term_id literal);
+
+/* Removes all predicates. */
+void precision_forget(struct precision *precision);
 
 bool precision_tracks(const struct precision *precision, term_id variable);
 

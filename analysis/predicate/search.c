@@ -6,7 +6,7 @@
 #include "analysis/predicate/successors.h"
 
 enum {
-    FIRST_QUOTA = 8,
+    FIRST_QUOTA = 4,
     MOST_OFFERS = 6,
     MOST_STATES = 200000
 };
@@ -248,7 +248,7 @@ static void resume_postponed(struct search *search)
 {
     FOR_EACH(struct goal, goal, search->goals)
         if (goal->standing == GOAL_POSTPONED)
-            goal->standing = GOAL_PURSUED;
+            *goal = (struct goal){.standing = GOAL_PURSUED};
     search->quota *= 2;
     search->is_over = !pursues_any(search);
     restart(search);
@@ -260,6 +260,18 @@ static bool has_summaries(const struct search *search)
         if (search->returns[block]->len)
             return true;
     return false;
+}
+
+/* The predicates that it has piled up would slow the other checks down. */
+static void postpone(struct search *search, struct goal *goal)
+{
+    goal->standing = GOAL_POSTPONED;
+    if (!pursues_any(search))
+        return;
+    FOR_EACH(struct goal, other, search->goals)
+        other->refinements = 0;
+    precision_forget(search->abstraction.precision);
+    restart(search);
 }
 
 static void refine(struct search *search)
@@ -277,9 +289,9 @@ static void refine(struct search *search)
     if (!pivot && search->task->open_count == open_before)
         goal->standing = GOAL_DROPPED;
     if (pivot && ++goal->refinements >= search->quota)
-        goal->standing = GOAL_POSTPONED;
-    if (pivot &&
-        (precision_drop_counters(search->abstraction.precision, true) || has_summaries(search)))
+        postpone(search, goal);
+    else if (pivot && (precision_drop_counters(search->abstraction.precision, true) ||
+                       has_summaries(search)))
         restart(search);
     else if (pivot)
         cpa_prune(search->run, pivot->node);
