@@ -11,7 +11,7 @@ class WitnessTest(ScratchTest):
     def witness_of(self, program, *words, name="a.c"):
         self.source = self.write(name, program)
         self.vouch("check", "--witness-dir", "out", self.source, *words)
-        self.witness, = (self.folder / "out").iterdir()
+        self.witness, = (self.folder / "out").glob("*.graphml")
         self.assertEqual(broken_rules(self.witness, self.source), [])
         return graph_of(self.witness)
 

@@ -286,9 +286,9 @@ struct witness *witness_of_proof(const struct results *results, const struct out
     if (!results->entries->len)
         witness_specify(witness, "main", options);
     FOR_EACH(struct loop_invariant, found, results->invariants) {
-        uint32_t keyword = token_at_place(outline, &found->place, "while");
-        const struct statement *loop = outline_owner(outline, keyword);
-        if (!statement_is_loop(loop) || !c_token_is(outline->tokens, keyword, "for while do"))
+        uint32_t heading = token_at_place(outline, &found->place, "while");
+        const struct statement *loop = outline_owner(outline, heading);
+        if (!statement_is_loop(loop))
             continue;
         struct witness_invariant invariant = {INVARIANT_LOOP,
                                               location_of_token(outline, loop->first),
