@@ -111,6 +111,8 @@ static void examine_constants(tree_code code, tree left, tree right)
     tree type = TREE_TYPE(left_is_wider ? left : right);
     if (TYPE_UNSIGNED(type) || (same_width && TYPE_UNSIGNED(TREE_TYPE(left))))
         return;
+    if (!divides && TYPE_OVERFLOW_WRAPS(type))
+        return;
     left = wide_int_to_tree(type, wi::to_widest(left));
     right = wide_int_to_tree(type, wi::to_widest(right));
     if (TREE_OVERFLOW(int_const_binop(divides ? TRUNC_DIV_EXPR : code, left, right)))
