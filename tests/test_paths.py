@@ -19,6 +19,18 @@ class Paths(ScratchTest):
         self.assertEqual(events, ["entering 'main'", "'i < 40' is true", "(that step 20 more times)",
                                   "assertion 'i != 20' fails when i = 20"])
 
+    def test_conditions_are_quoted_whole(self):
+        events = self.events("""
+            struct node { struct node *next; } last, first = {&last};
+            int main(void)
+            {
+                int bits = __VERIFIER_nondet_int();
+                if (first.next)
+                    if (bits & 1)
+                        assert(0);
+            }""")
+        self.assertEqual(events[2:], ["'first.next' is true", "'bits & 1' is true", "assertion '0' fails"])
+
     def test_long_loops_over_large_arrays_fall(self):
         events = self.events("""
             int from[100000], to[100000];

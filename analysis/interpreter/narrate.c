@@ -234,7 +234,8 @@ static void tell_branch(struct narrator *narrator, const struct operation *branc
         tell(narrator, EVENT_BRANCH,
              *text ? g_strdup_printf("the switch goes to '%s'", text)
                    : g_strdup("the switch goes to a case"));
-    else if (branch->detail == BRANCH_CONDITION && branch->position.line)
+    else if (branch->detail == BRANCH_CONDITION && branch->position.line &&
+             unit_variable(narrator->unit, branch->operands[0])->storage != STORAGE_CONSTANT)
         tell(narrator, EVENT_BRANCH,
              *text ? g_strdup_printf("'%s' is %s", text, outcome)
                    : g_strdup_printf("the condition is %s", outcome));

@@ -37,11 +37,16 @@ static tree branch_condition(tree expression, bool is_negated, text_source text)
         tree written = expression;
         while (tests_truth(written, &inner) && TREE_CODE(written) == NE_EXPR)
             written = inner;
+        /* The implicit test of a whole condition has the place of its first token only. */
+        if (TREE_CODE(written) == NE_EXPR && zerop(unwrapped(TREE_OPERAND(written, 1))) &&
+            text(written).find("!=") == std::string::npos)
+            written = unwrapped(TREE_OPERAND(written, 0));
+        std::string words = text(written);
         tree truth = instrument_value(expression);
         if (TREE_CODE(truth) == INTEGER_CST)
             return constant_boolean_node(integer_zerop(truth) == is_negated, boolean_type_node);
-        truth = make_marker(MARK_CONDITION, TREE_TYPE(truth),
-                            site_with_text(expression, text(written)), {truth});
+        truth = make_marker(MARK_CONDITION, TREE_TYPE(truth), site_with_text(expression, words),
+                            {truth});
         return build2(is_negated ? EQ_EXPR : NE_EXPR, boolean_type_node, truth,
                       build_zero_cst(TREE_TYPE(truth)));
     }
