@@ -63,7 +63,8 @@ static int64_t count_departures(const struct frontier *frontier, uint32_t head)
     const struct order *order = frontier->blocks->order;
     int64_t count = -1;
     for (uint32_t position = head; position < order->end[head]; position++)
-        FOR_EACH(struct block_exit, exit, blocks_at(frontier->blocks, order->vertex[position])->exits) {
+        FOR_EACH(struct block_exit, exit,
+                 blocks_at(frontier->blocks, order->vertex[position])->exits) {
             const GArray *waiting = frontier->waiting[exit->target];
             if (order->position[exit->target] - head >= order->end[head] - head)
                 count = MAX(count, 0) + (waiting ? waiting->len : 0);
@@ -148,7 +149,7 @@ static bool unroll(struct checker *checker)
     memset(checker->doubted, 0, task->program->unit->checks->len * sizeof(bool));
     frontier_seed(checker->frontier, 0, TERM_TRUE);
     unroll_range(checker, 0, checker->frontier->blocks->order->count);
-    if (!can_go_on(checker) && checker->overrun != TERM_FALSE)
+    if (checker->frontier->is_broken || (!can_go_on(checker) && checker->overrun != TERM_FALSE))
         g_clear_pointer(&checker->frontier, frontier_free);
     return checker->frontier;
 }

@@ -1,10 +1,7 @@
 #include "analysis/engine/frontier.h"
 
 #include "analysis/engine/pool.h"
-
-enum {
-    TERM_STEPS_PER_WORK = 4
-};
+#include "analysis/model/metering.h"
 
 struct frontier *frontier_new(struct task *task, const struct blocks *blocks)
 {
@@ -64,16 +61,18 @@ static void note_failures(struct frontier *frontier, const struct block *block, 
         term_id failure = term_and(frontier->task->terms, reached,
                                    unrolling_instantiate(frontier->unrolling, obligation->failure));
         if (failure != TERM_FALSE)
-            g_array_append_val(frontier->failures, ((struct obligation){obligation->check, failure}));
+            g_array_append_val(frontier->failures,
+                               ((struct obligation){obligation->check, failure}));
     }
 }
 
 void frontier_execute(struct frontier *frontier, uint32_t index, GArray **arrivals)
 {
     struct terms *terms = frontier->task->terms;
-    uint64_t steps = terms->steps;
+    uint64_t beginning = metering_begin(terms, &frontier->task->budget);
     const struct block *block = blocks_at(frontier->blocks, index);
-    struct arrival state = arrivals_merge(&frontier->paths, arrivals, live_at(frontier, index)->len);
+    struct arrival state =
+        arrivals_merge(&frontier->paths, arrivals, live_at(frontier, index)->len);
     term_id reached = paths_condition(&frontier->paths, state.path);
     unrolling_enter(frontier->unrolling, index, reached, state.values);
     g_free(state.values);
@@ -87,7 +86,7 @@ void frontier_execute(struct frontier *frontier, uint32_t index, GArray **arriva
             arrivals_add(&frontier->waiting[exit->target],
                          (struct arrival){path, unrolling_exit_values(frontier->unrolling, exit)});
     }
-    budget_spend(&frontier->task->budget, 1 + (terms->steps - steps) / TERM_STEPS_PER_WORK);
+    frontier->is_broken |= !metering_end(terms, &frontier->task->budget, beginning);
 }
 
 bool frontier_advance(struct frontier *frontier)
@@ -148,6 +147,6 @@ bool frontier_refute(struct frontier *frontier, struct solver *solver, bool *dou
                      const char *engine)
 {
     term_id is_tame = term_not(frontier->task->terms, unrolling_liberty(frontier->unrolling));
-    return refute_under(frontier, solver, is_tame, doubted, engine) &&
+    return !frontier->is_broken && refute_under(frontier, solver, is_tame, doubted, engine) &&
            (is_tame == TERM_TRUE || refute_under(frontier, solver, TERM_TRUE, doubted, engine));
 }

@@ -11,9 +11,11 @@ struct frontier {
     const struct blocks *blocks;
     struct unrolling *unrolling;
     struct paths paths;
-    GArray **waiting;    /* by block: a list of arrivals */
-    GArray *failures;    /* of struct obligation */
-    GArray *assumptions; /* of term_id: what the pool says of each execution; NULL to leave it out */
+    GArray **waiting; /* by block: a list of arrivals */
+    GArray *failures; /* of struct obligation */
+    GArray
+        *assumptions; /* of term_id: what the pool says of each execution; NULL to leave it out */
+    bool is_broken;   /* the budget ran out within a block, so nothing may be concluded */
 };
 
 /* Nothing waits in a new one. */

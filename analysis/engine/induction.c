@@ -57,6 +57,8 @@ static void finish(void *state)
 
 static bool check_base(struct induction *induction)
 {
+    if (induction->base->is_broken)
+        restart_base(induction);
     while (induction->base_depth <= induction->depth) {
         if (!induction->is_base_pending)
             frontier_advance(induction->base);
@@ -89,7 +91,7 @@ static struct frontier *unroll_step(struct induction *induction)
 static bool check_step(struct induction *induction, bool *resisting)
 {
     struct frontier *step = unroll_step(induction);
-    enum answer answer = ANSWER_SATISFIABLE;
+    enum answer answer = step->is_broken ? ANSWER_UNKNOWN : ANSWER_SATISFIABLE;
     term_array_add(step->assumptions, NO_TERM);
     term_id *query = &g_array_index(step->assumptions, term_id, 0);
     while (answer == ANSWER_SATISFIABLE) {

@@ -166,7 +166,8 @@ static void answer(struct interpreter *machine, const struct operation *operatio
 }
 
 /* Memory that outside code owns is taken to be valid and to hold zeros. What is written there is
-   not kept, and so a pointer must not be. False when the operation needs more than that. */
+   not kept, so it must be no pointer, and nothing may be read afterwards. False when the operation
+   needs more than that. */
 static bool pass_through_foreign(struct interpreter *machine, const struct operation *operation)
 {
     struct value pointer = operand(machine, operation, 0);
@@ -179,7 +180,8 @@ static bool pass_through_foreign(struct interpreter *machine, const struct opera
     }
     if (opcode != OP_LOAD && opcode != OP_VALID && opcode != OP_INITIALISED)
         return false;
-    machine->has_forgotten_write |= opcode == OP_LOAD && machine->has_written_foreign;
+    if (opcode == OP_LOAD && machine->has_written_foreign)
+        return false;
     machine->values[operation->result] =
         value_of(opcode != OP_LOAD, 0, taint_join(pointer.taint, TAINT_OUTSIDE));
     return true;

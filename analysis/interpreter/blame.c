@@ -54,7 +54,7 @@ static bool is_offered_choice(struct interpreter *machine, const struct operatio
                               bool is_taken)
 {
     const struct frame *frame = machine_frame(machine);
-    if (machine->has_forgotten_write || frame->earlier || branch->detail == BRANCH_INTERNAL ||
+    if (frame->earlier || branch->detail == BRANCH_INTERNAL ||
         unit_function(machine->unit, frame->function)->flags & FUNCTION_SYNTHETIC)
         return false;
     if (branch->detail == BRANCH_CASE && !is_taken &&

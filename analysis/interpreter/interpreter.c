@@ -109,7 +109,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
             machine->values[*id].taint = TAINT_OUTSIDE;
     }
     machine->path = machine->choice = machine->choice_depth = 0;
-    machine->has_written_foreign = machine->has_forgotten_write = false;
+    machine->has_written_foreign = false;
     machine->steps = machine->strided_steps = 0;
     machine->step_limit = step_limit;
     machine->next_leak_test = FIRST_LEAK_TEST;

@@ -82,7 +82,6 @@ struct interpreter {
     taint choice;             /* the branches on outside values that excuse nothing: see blame.c */
     uint32_t choice_depth;    /* of the latest of those */
     bool has_written_foreign; /* memory that outside code owns */
-    bool has_forgotten_write; /* and read it since, so that the path may be impossible */
     check_id doubted;
     taint doubt; /* what its passing has depended on */
     uint64_t steps, step_limit, next_leak_test;

@@ -1,12 +1,10 @@
-/* Runs the acyclic part of the model after each cut point symbolically, merging wherever paths meet. */
+/* Runs the acyclic part of the model after each cut point symbolically, merging wherever paths
+ * meet. */
 #include "analysis/model/blocks.h"
 
 #include "analysis/model/construction.h"
+#include "analysis/model/metering.h"
 #include "analysis/model/paths.h"
-
-enum {
-    TERM_STEPS_PER_WORK = 4
-};
 
 struct summariser {
     struct blocks *blocks;
@@ -249,9 +247,10 @@ struct blocks *blocks_build(const struct model *model, struct budget *budget)
     paths_init(&summariser.paths, model->terms);
     uint32_t done = block_for(blocks, 0);
     for (; done < blocks->items->len && budget_left(budget); done++) {
-        uint64_t steps = model->terms->steps;
+        uint64_t beginning = metering_begin(model->terms, budget);
         summarise(&summariser, done);
-        budget_spend(budget, 10 + (model->terms->steps - steps) / TERM_STEPS_PER_WORK);
+        if (!metering_end(model->terms, budget, beginning))
+            break;
     }
     paths_clear(&summariser.paths);
     term_map_release(&summariser.values);

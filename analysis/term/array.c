@@ -79,10 +79,14 @@ term_id term_select(struct terms *terms, term_id array, term_id index)
     /* GLib hashes a pointer by its low half, so the array is mixed into that too. */
     gpointer key = GSIZE_TO_POINTER((gsize)array << 32 | (uint32_t)(index + array * 0x9e3779b1U));
     term_id value = GPOINTER_TO_UINT(g_hash_table_lookup(terms->reads, key));
-    if (!value) {
-        value = resolve(terms, array, index);
+    if (value)
+        return value;
+    terms->has_overrun |= terms->step_limit && terms->steps > terms->step_limit;
+    if (terms->has_overrun)
+        return term_constant(terms, node.width, 0);
+    value = resolve(terms, array, index);
+    if (!terms->has_overrun)
         g_hash_table_insert(terms->reads, key, GUINT_TO_POINTER(value));
-        terms->steps += 4;
-    }
+    terms->steps += 4;
     return value;
 }

@@ -83,7 +83,9 @@ struct terms {
     struct term *nodes;
     uint32_t count, capacity;
     uint32_t variable_count;
-    uint64_t steps; /* constructor calls so far: a measure of work */
+    uint64_t steps;      /* constructor calls so far: a measure of work */
+    uint64_t step_limit; /* 0 for none: see analysis/model/metering.h */
+    bool has_overrun;
     term_id *buckets;
     uint32_t bucket_mask;
     GHashTable *reads; /* resolved reads, by array and index */

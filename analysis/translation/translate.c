@@ -1,12 +1,9 @@
 /* Builds a model. Each stretch of operations between two nodes becomes one transition. One that
    ends in a branch becomes two, so that their conditions speak of variables rather than of a flag.
  */
+#include "analysis/model/metering.h"
 #include "analysis/term/semantics.h"
 #include "analysis/translation/builder.h"
-
-enum {
-    TERM_STEPS_PER_WORK = 4
-};
 
 struct translator {
     struct builder builder;
@@ -209,12 +206,12 @@ static bool translate_all(struct translator *translator, struct budget *budget)
     }
     bool is_complete = true;
     FOR_EACH(point_id, point, expansion->sequence) {
-        uint64_t steps = builder->terms->steps;
+        uint64_t beginning = metering_begin(builder->terms, budget);
         is_complete &= budget_left(budget) > 0;
         if (is_complete && translator->node_of_point[*point] &&
             expansion_point(expansion, *point)->location)
             translate_stretch(translator, *point);
-        budget_spend(budget, 1 + (builder->terms->steps - steps) / TERM_STEPS_PER_WORK);
+        is_complete &= metering_end(builder->terms, budget, beginning);
     }
     calls_finish(builder, translator->calls);
     struct transition start = transition_new(0, translator->node_of_point[FIRST_POINT]);
@@ -282,16 +279,16 @@ static bool translate(struct model *model, struct pointers *pointers, struct bud
     return is_complete;
 }
 
-static void simplify(struct model *model, struct budget *budget)
+static bool simplify(struct model *model, struct budget *budget)
 {
-    uint64_t steps = model->terms->steps;
+    uint64_t beginning = metering_begin(model->terms, budget);
     model_link(model);
     model_find_live(model, true, budget);
     model_propagate(model, budget);
     model_find_live(model, false, budget);
     model_mark_cut_points(model);
     model_compact_variables(model);
-    budget_spend(budget, (model->terms->steps - steps) / TERM_STEPS_PER_WORK);
+    return metering_end(model->terms, budget, beginning);
 }
 
 struct model *model_build(const struct program *program, function_id harness, struct terms *terms,
@@ -302,9 +299,7 @@ struct model *model_build(const struct program *program, function_id harness, st
         return NULL;
     struct pointers *pointers = pointers_analyse(program, expansion, budget);
     struct model *model = model_new(program, terms);
-    if (pointers && translate(model, pointers, budget))
-        simplify(model, budget);
-    else
+    if (!pointers || !translate(model, pointers, budget) || !simplify(model, budget))
         g_clear_pointer(&model, model_free);
     g_clear_pointer(&pointers, pointers_free);
     expansion_free(expansion);
