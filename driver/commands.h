@@ -6,6 +6,7 @@
 
 enum exit_status command_check(struct arguments *arguments);
 enum exit_status command_replay(struct arguments *arguments);
+enum exit_status command_validate(struct arguments *arguments);
 
 /* What the plugin runs: the file is the source, the flags are the compiler's command line, and the
    results go to standard output as JSON. */

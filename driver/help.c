@@ -16,6 +16,8 @@ static const char usage[] =
     "      Verify each file. Ends with 'verdict: true', 'false' or 'unknown'.\n"
     "  vouch replay --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
     "      Compile the file and run it on a violation witness's inputs.\n"
+    "  vouch validate --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
+    "      Judge any tool's witness. Ends with 'witness: confirmed', 'rejected' or 'unknown'.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";
@@ -47,5 +49,6 @@ void help_print(FILE *stream)
     fputs(usage, stream);
     print_options(stream, "check", SCOPE_CHECK);
     print_options(stream, "replay", SCOPE_REPLAY);
+    print_options(stream, "validate", SCOPE_VALIDATE);
     fputs(closing, stream);
 }

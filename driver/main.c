@@ -11,6 +11,7 @@ static const struct {
 } commands[] = {
     {"check", SCOPE_CHECK, command_check},
     {"replay", SCOPE_REPLAY, command_replay},
+    {"validate", SCOPE_VALIDATE, command_validate},
     {"worker", SCOPE_COMPILE, command_worker},
 };
 

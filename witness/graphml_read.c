@@ -143,6 +143,8 @@ static bool read_graph(struct reader *reader, const xmlNode *graph)
     FOR_EACH_CHILD(edge, graph, "edge")
         if (!read_edge(reader, edge))
             return false;
+    if (!reader->witness->nodes->len)
+        return refuse(reader, graph, "there is no element", "node");
     /* Witnesses from before there were two kinds state none. */
     reader->witness->is_violation = !reader->type || g_str_equal(reader->type, "violation_witness");
     return reader->witness->is_violation || g_str_equal(reader->type, "correctness_witness") ||

@@ -93,6 +93,8 @@ bool witness_adopt_settings(const struct witness *witness, struct options *optio
     /* Some tools state no specification, and mean that an error is reached. */
     if (!options->properties_chosen)
         options->properties = specified.properties ?: PROPERTY_UNREACH_CALL | PROPERTY_ASSERT;
+    else if (witness->is_violation && options->properties & specified.properties)
+        options->properties &= specified.properties;
     options->entries = options->entries ?: g_steal_pointer(&specified.entries);
     /* A witness must not narrow the property that the user asks it to prove. */
     if (witness->is_violation || !options->properties_chosen) {

@@ -149,17 +149,18 @@ SWITCH_SETTER(keep)
 
 enum {
     ANALYSING = SCOPE_COMPILE | SCOPE_CHECK,
-    COMMANDS = SCOPE_CHECK | SCOPE_REPLAY,
-    EVERYWHERE = ANALYSING | SCOPE_REPLAY
+    COMMANDS = SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
+    EVERYWHERE = SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
 };
 
 const struct option_row option_table[] = {
     {"property", EVERYWHERE, "LIST|FILE.prp", "What to check", set_property},
-    {"entry", ANALYSING, "FUNCTIONS", "Where executions start", set_entry},
-    {"engine", ANALYSING, "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays",
-     "Which engine decides", set_engine},
-    {"effort", ANALYSING, "build|deep", "A small, repeatable budget, or until the timeout",
-     set_effort},
+    {"entry", ANALYSING | SCOPE_VALIDATE, "FUNCTIONS", "Where executions start", set_entry},
+    {"engine", ANALYSING | SCOPE_VALIDATE,
+     "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays", "Which engine decides",
+     set_engine},
+    {"effort", ANALYSING | SCOPE_VALIDATE, "build|deep",
+     "A small, repeatable budget, or until the timeout", set_effort},
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
     {"report", ANALYSING, "violated|unproved|all", "Which verdicts are printed", set_report},
@@ -168,6 +169,7 @@ const struct option_row option_table[] = {
     {"witness", ANALYSING, "graphml,yaml|none", "Which witnesses are written", set_witness},
     {"witness-dir", ANALYSING, "FOLDER", "Where witnesses are written", set_witness_folder},
     {"witness", SCOPE_REPLAY, "FILE", "The violation witness to replay", set_witness_file},
+    {"witness", SCOPE_VALIDATE, "FILE", "The witness to confirm or reject", set_witness_file},
     {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},

@@ -72,6 +72,7 @@ enum option_scope {
     SCOPE_COMPILE = 1 << 0,
     SCOPE_CHECK = 1 << 1,
     SCOPE_REPLAY = 1 << 2,
+    SCOPE_VALIDATE = 1 << 7,
 };
 
 struct options {
@@ -85,6 +86,7 @@ struct options {
     uint32_t memory_mebibytes;
     bool svcomp;
     bool whole_program; /* not a build: main, if there is one, is the only entry point */
+    const struct monitoring *monitoring; /* for a source with a witness written into it */
 
     /* The rest does not concern the analyses. */
     bool properties_chosen, witnesses_chosen; /* given by the user, rather than by default */
@@ -95,7 +97,7 @@ struct options {
     enum data_model data_model;
     bool stats;
     enum dump_format dump_cfa;
-    char *witness_file; /* the one to replay */
+    char *witness_file; /* the one to read */
     bool keep;
 };
 

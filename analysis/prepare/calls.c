@@ -120,7 +120,7 @@ void lower_call(const struct call *call)
     const struct function *callee = unit_function(call->out->unit, call->callee);
     bool has_body = callee->entry;
     bool is_replaceable = callee->linkage & LINKAGE_WEAK && !call->preparation->options->svcomp;
-    if (lower_special_call(call))
+    if (lower_monitor_call(call) || lower_special_call(call))
         return;
     if (has_body && !is_replaceable)
         lower_call_to_body(call);

@@ -26,6 +26,7 @@ struct preparation {
     GArray *is_read;       /* one bool for each variable that the unit came with */
     bool has_threads;
     uint32_t reliances;
+    variable_id witness_state; /* made on demand: see monitor.h */
 };
 
 /* Where a call through a pointer goes when that matches none of the unit's functions. */
@@ -91,6 +92,12 @@ void lower_input_call(const struct call *call);
 /* selection.c */
 void select_checks(struct preparation *preparation, function_id function);
 void list_selected_checks(struct preparation *preparation);
+
+/* monitor.c */
+bool lower_monitor_call(const struct call *call);
+bool is_witness_check(const struct preparation *preparation, const struct check *check);
+/* Lets checks fail only at the witness's goals. */
+void confine_checks(struct preparation *preparation);
 
 /* tidy.c */
 void tidy_functions(const struct preparation *preparation);

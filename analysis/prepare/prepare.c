@@ -87,6 +87,8 @@ static void build_call_harnesses(struct preparation *preparation)
     g_array_set_size(program->named_outside, program->unit->variables->len);
     g_array_set_size(program->written_by_callbacks, program->unit->variables->len);
     g_array_set_size(program->exposed_objects, program->unit->objects->len);
+    /* A witness starts with the run, whatever was called before it. */
+    g_array_index(program->written_by_callbacks, bool, preparation->witness_state) = false;
 }
 
 static void remove_unreached_bodies(const struct program *program)
@@ -109,6 +111,7 @@ static void run_steps(struct preparation *preparation)
     allow_for_aliases(preparation);
     FOR_EACH_ID(function, unit->functions)
         select_checks(preparation, function);
+    confine_checks(preparation);
     add_callback_entries(preparation);
     tidy_functions(preparation);
     allow_for_rounding_modes(preparation);

@@ -44,6 +44,15 @@ static enum fate fate_of(const struct options *options, const struct check *chec
     return goes_on ? FATE_DROPPED : FATE_ASSUMED;
 }
 
+/* To assume that a witness's expression is defined would hide runs from the proof. */
+static enum fate witness_fate(const struct options *options, const struct check *check)
+{
+    bool is_checked = check->kind == CHECK_ASSERT || check->kind == CHECK_DEREFERENCE ||
+                      check->kind == CHECK_DIVISION || check->kind == CHECK_SHIFT ||
+                      (check->kind == CHECK_OVERFLOW && options->properties & PROPERTY_NO_OVERFLOW);
+    return is_checked ? FATE_CHECKED : FATE_DROPPED;
+}
+
 static bool guards_discarded_read(const struct preparation *preparation,
                                   const struct operation *check)
 {
@@ -74,8 +83,9 @@ static void select_check(struct preparation *preparation, function_id function,
                          location_id location)
 {
     struct operation *operation = unit_operation(preparation->unit, location);
-    enum fate fate =
-        fate_of(preparation->options, unit_check(preparation->unit, operation->detail));
+    const struct check *check = unit_check(preparation->unit, operation->detail);
+    enum fate fate = (is_witness_check(preparation, check) ? witness_fate
+                                                           : fate_of)(preparation->options, check);
     struct operation replacement = {.next = operation->next, .position = operation->position};
     if (fate == FATE_ASSUMED) {
         replacement.opcode = OP_ASSUME;
