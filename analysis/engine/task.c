@@ -116,11 +116,24 @@ void task_prove_all_open(struct task *task, const char *engine)
         task_prove(task, check, engine);
 }
 
+static bool starts_in_callback(const struct task *task)
+{
+    FOR_EACH(struct entry_point, entry, task->program->entries)
+        if (entry->harness == task->harness)
+            return entry->is_callback;
+    return false;
+}
+
 void task_record(struct task *task, const struct scenario *scenario, const struct run *run,
                  const char *engine)
 {
     if (run->end != RUN_FAILED)
         return;
+    if (!run->dependence && starts_in_callback(task)) {
+        ledger_make_conditional(task->ledger, run->check, 0);
+        task_close(task, run->check);
+        return;
+    }
     ledger_record_failure(task->ledger, task->interpreter, scenario, run, engine);
     task_close(task, run->check);
     enum check_kind kind = unit_check(task->program->unit, run->check)->kind;

@@ -196,7 +196,7 @@ static void add_direct_callbacks(struct preparation *preparation)
     if (contact.calls_back || contact.hands_out || preparation->is_open)
         FOR_EACH(function_id, function, preparation->address_taken)
             if (*function != preparation->main)
-                add_entry(preparation, *function, true);
+                add_entry(preparation, *function, !preparation->is_open);
 }
 
 /* A callback may in turn call outside code that can do more. */

@@ -233,6 +233,12 @@ static void lower_print(const struct call *call, const struct family_member *mem
         call_yield_any(call, ORIGIN_UNMODELLED);
         return;
     }
+    FOR_EACH(struct conversion, conversion, format->conversions)
+        if (conversion->letter == 'p')
+            emit(out,
+                 (struct operation){.opcode = OP_UNMODELLED,
+                                    .arguments = unit_add_list(
+                                        out->unit, &call->arguments[conversion->argument], 1)});
     variable_id arguments[6];
     memcpy(arguments, call->arguments, member->format * sizeof(variable_id));
     arguments[member->format] = length.least;

@@ -19,7 +19,9 @@ struct entry_point {
     /* For a function that outside code calls, the harness starts with OP_OUTSIDE, which stands for
        all that happened earlier, and gives the parameters ORIGIN_OUTSIDE values. */
     function_id harness;
-    bool is_callback; /* an entry only because outside code that some run calls could call it */
+    /* An entry only because outside code that some run calls could call it. As that code need not,
+       a failure from here is no violation. */
+    bool is_callback;
 };
 
 struct program {

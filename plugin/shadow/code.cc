@@ -242,6 +242,13 @@ void unmodelled_state(const std::string &construct, const std::vector<variable_i
     set_arguments(step, escaping);
 }
 
+void let_escape(variable_id value)
+{
+    type shape = shape_of(value);
+    if (shape.kind != TYPE_FLOAT && shape.bits >= the_unit->header.pointer_bits)
+        set_arguments(emit(OP_UNMODELLED), {value});
+}
+
 void assign(variable_id target, variable_id value)
 {
     emit(OP_CONVERT, target, converted(value, type_of(target)));

@@ -78,6 +78,9 @@ variable_id advanced(variable_id pointer, variable_id bytes);
 variable_id arbitrary(type_id, origin, string_id text = 0);
 variable_id unmodelled(type_id, const std::string &construct);
 void unmodelled_state(const std::string &construct, const std::vector<variable_id> &escaping = {});
+/* The value goes where it is not followed. If it is an address, any pointer from outside or from
+   an unmodelled construct may now be that address. */
+void let_escape(variable_id value);
 void assign(variable_id target, variable_id value);
 
 label_id new_label();

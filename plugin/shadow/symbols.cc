@@ -48,11 +48,25 @@ static const char *alias_target(tree symbol)
     return alias && TREE_VALUE(alias) ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(alias))) : NULL;
 }
 
+/* The definition that `extern int other __asm__("name")` stands for, or NULL. */
+static tree relabelled_definition(tree symbol)
+{
+    if (!DECL_EXTERNAL(symbol) || !DECL_ASSEMBLER_NAME_SET_P(symbol))
+        return NULL_TREE;
+    const char *label = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME_RAW(symbol));
+    auto found = *label == '*' ? named_definitions.find(label + 1) : named_definitions.end();
+    bool matches = found != named_definitions.end() && found->second != symbol &&
+                   TREE_CODE(found->second) == TREE_CODE(symbol);
+    return matches ? found->second : NULL_TREE;
+}
+
 /* A weak alias stays a symbol of its own, since another definition may replace it. */
 static tree definition_of(tree symbol)
 {
     if (is_local_symbol(symbol) || !DECL_NAME(symbol))
         return symbol;
+    if (tree definition = relabelled_definition(symbol))
+        return definition;
     const char *target = DECL_WEAK(symbol) && !VAR_P(symbol) ? NULL : alias_target(symbol);
     auto found = named_definitions.find(target          ? target
                                         : VAR_P(symbol) ? name_of(symbol)
@@ -165,7 +179,7 @@ static tree initialiser_of(tree variable)
 static bool fits_variable(tree variable)
 {
     tree type = TREE_TYPE(variable), initial = initialiser_of(variable);
-    if (!is_scalar_type(type) || TREE_ADDRESSABLE(variable) || alias_targets.count(variable))
+    if (!is_scalar_type(type) || needs_memory(variable) || alias_targets.count(variable))
         return false;
     return !initial || POINTER_TYPE_P(type) || CONSTANT_CLASS_P(initial);
 }
@@ -275,6 +289,8 @@ static void note_alias(tree symbol)
     auto found = target ? named_definitions.find(target) : named_definitions.end();
     if (found != named_definitions.end())
         alias_targets.insert(found->second);
+    if (tree definition = relabelled_definition(symbol))
+        alias_targets.insert(definition);
 }
 
 void add_own_symbols()

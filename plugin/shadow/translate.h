@@ -83,6 +83,8 @@ variable_id size_of(tree value);
 void store(tree target, variable_id value);
 void store_from(tree target, variable_id source_address, variable_id size);
 void store_zeros(tree target);
+/* For an operand of something that is not modelled. */
+void let_operand_escape(tree operand);
 void store_unmodelled(tree target, const std::string &construct);
 
 void check_access(const site &, variable_id address, variable_id size, uint32_t flags);

@@ -180,6 +180,14 @@ static void forget_contents(variable_id pointer, variable_id size)
     step.text = add_text("an atomic object");
 }
 
+static void let_atomic_values_escape(gcall *call, variable_id object, int bytes)
+{
+    for (int offset = 0; offset < bytes; offset += POINTER_SIZE_UNITS)
+        let_escape(load_from(advanced(object, word(offset)), pointer_type()));
+    for (unsigned index = 1; index < gimple_call_num_args(call); index++)
+        let_operand_escape(gimple_call_arg(call, index));
+}
+
 /* Like a volatile object, an atomic one holds anything. The name ends in its size. */
 static bool translate_atomic(gcall *call, const std::string &name)
 {
@@ -195,6 +203,8 @@ static bool translate_atomic(gcall *call, const std::string &name)
         return false;
     variable_id size = word(bytes),
                 pointer = checked_pointer(call, 0, size, has("load") ? 0 : CHECK_WRITES);
+    if (bytes >= (int)POINTER_SIZE_UNITS)
+        let_atomic_values_escape(call, pointer, bytes);
     if (has("store") || has("exchange_") || has("lock_test_and_set") || has("and_swap"))
         emit(OP_STORE, 0, pointer, argument(call, has("compare") ? 2 : 1));
     if (!has("load") && !has("store"))

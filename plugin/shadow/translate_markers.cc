@@ -116,6 +116,7 @@ static void translate_operation(const site &place, tree target, std::vector<tree
     std::string obstacle = unmodelled_part(type, operands);
     if (!obstacle.empty()) {
         leave_undecided(place, obstacle);
+        std::for_each(operands.begin(), operands.end(), let_operand_escape);
         return store_unmodelled(target, obstacle);
     }
     variable_id a = value_of(operands[0]), b = operands.size() > 1 ? value_of(operands[1]) : 0;

@@ -44,6 +44,16 @@ static void note_access(place &found, tree part)
         found.access = known.place;
 }
 
+void let_operand_escape(tree operand)
+{
+    if (CONSTANT_CLASS_P(operand))
+        return;
+    if (VECTOR_TYPE_P(TREE_TYPE(operand)))
+        let_escape(address_of(operand));
+    else if (is_scalar_type(TREE_TYPE(operand)))
+        let_escape(value_of(operand));
+}
+
 /* Puts a value that has no address into a temporary object. */
 static tree spill(tree value)
 {
@@ -51,6 +61,9 @@ static tree spill(tree value)
     TREE_ADDRESSABLE(holder) = 1;
     uint8_t bytes[64];
     int length = CONSTANT_CLASS_P(value) ? native_encode_expr(value, bytes, sizeof bytes) : 0;
+    for (unsigned index = 0; TREE_CODE(value) == CONSTRUCTOR && index < CONSTRUCTOR_NELTS(value);
+         index++)
+        let_operand_escape(CONSTRUCTOR_ELT(value, index)->value);
     if (is_scalar_type(TREE_TYPE(value)))
         store(holder, value_of(value));
     else if (!length)
@@ -201,9 +214,21 @@ static site access_site(const place &found, tree reference)
     return found.access.where.line ? found.access : site_here(spell(reference));
 }
 
+/* A volatile access at a plain address goes to a device, which is memory outside the unit. */
+static variable_id device_or_memory(variable_id address, string_id text)
+{
+    const unsigned null_page_size = 4096;
+    type_id type = type_of(address);
+    variable_id is_device = combine(OP_AND, test(OP_SAME_OBJECT, address, number(type, 0)),
+                                    test(OP_LESS_EQUAL, number(type, null_page_size), address));
+    return choice(is_device, arbitrary(type, ORIGIN_OUTSIDE, text), address);
+}
+
 static place checked(tree reference, variable_id size, uint32_t flags)
 {
     place found = settled(reference);
+    if (TREE_THIS_VOLATILE(reference) && !found.base)
+        found.address = device_or_memory(found.address, access_site(found, reference).subject);
     bool is_contained = found.base && !found.is_unbounded;
     if (!is_contained || found.is_indexed)
         check_access(access_site(found, reference), found.address, size,
@@ -226,6 +251,9 @@ static variable_id load(tree reference)
     type_id type = type_for(TREE_TYPE(reference));
     extent taken = extent_of(reference);
     place found = checked(reference, word(taken.bytes), 0);
+    bool is_followed = !TREE_THIS_VOLATILE(reference) && !found.is_reversed;
+    if (!is_followed && taken.bits >= the_unit->header.pointer_bits && is_whole(taken, type))
+        let_escape(load_from(found.address, type));
     if (TREE_THIS_VOLATILE(reference))
         return arbitrary(type, ORIGIN_OUTSIDE, access_site(found, reference).subject);
     /* To write one part of a complex variable, the gimplifier reads the other. */
@@ -284,6 +312,7 @@ variable_id address_of_value(tree value)
     place found = checked(value, size, 0);
     if (!TREE_THIS_VOLATILE(value))
         return found.address;
+    let_escape(found.address);
     variable_id copy = address_of(create_tmp_var_raw(TREE_TYPE(value)));
     scramble(copy, size, ORIGIN_OUTSIDE, access_site(found, value).subject);
     return copy;
@@ -313,13 +342,15 @@ void store(tree target, variable_id value)
     extent taken = extent_of(target);
     value = converted(value, type);
     place found = checked(target, word(taken.bytes), CHECK_WRITES);
-    if (found.is_reversed)
+    if (found.is_reversed) {
+        let_escape(value);
         scramble(found.address, word(taken.bytes), ORIGIN_UNMODELLED,
                  add_text("reversed storage order"));
-    else if (is_whole(taken, type))
+    } else if (is_whole(taken, type)) {
         emit(OP_STORE, 0, found.address, value).text = access_site(found, target).subject;
-    else
+    } else {
         store_bits(found.address, taken, value);
+    }
 }
 
 void store_from(tree target, variable_id source, variable_id size)

@@ -40,7 +40,7 @@ static local add_local_object(tree declaration)
 static bool lives_in_memory(tree declaration)
 {
     return !is_scalar_type(TREE_TYPE(declaration)) ||
-           (DECL_P(declaration) && TREE_ADDRESSABLE(declaration));
+           (DECL_P(declaration) && needs_memory(declaration));
 }
 
 local local_for(tree declaration)
@@ -105,6 +105,15 @@ void enter_scope(const scope &block)
         assign(array, number(pointer_type(), 0));
 }
 
+/* A variable that is gone keeps no block reachable. */
+static void forget_pointers(const scope &block)
+{
+    for (tree declaration : block.declarations)
+        if (has_own_storage(declaration) && is_named(declaration) &&
+            POINTER_TYPE_P(TREE_TYPE(declaration)) && !lives_in_memory(declaration))
+            assign(local_for(declaration).variable, number(type_for(TREE_TYPE(declaration)), 0));
+}
+
 void leave_scope(const scope &block, bool is_returning)
 {
     translate_sequence(block.cleanup);
@@ -113,6 +122,8 @@ void leave_scope(const scope &block, bool is_returning)
     for (tree declaration : block.declarations)
         if (has_own_storage(declaration) && lives_in_memory(declaration))
             emit(OP_RELEASE, 0, local_for(declaration).address);
+    if (block.outer)
+        forget_pointers(block);
     for (variable_id array : block.arrays)
         emit(OP_RELEASE, 0, array);
 }

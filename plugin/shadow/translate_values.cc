@@ -222,8 +222,10 @@ void translate_assignment(gassign *statement)
     std::string obstacle = unmodelled_part(TREE_TYPE(target), operands);
     variable_id value =
         obstacle.empty() ? evaluate(kind, type_for(TREE_TYPE(target)), operands) : 0;
-    if (!value)
+    if (!value) {
+        std::for_each(operands.begin(), operands.end(), let_operand_escape);
         return store_unmodelled(target, obstacle.empty() ? get_tree_code_name(kind) : obstacle);
+    }
     store(target, value);
     if (CONVERT_EXPR_CODE_P(kind) && is_written_once(target))
         body.remarks[target].bit = body.remarks[operands[0]].bit;

@@ -10,6 +10,12 @@ static bool is_ieee(tree type)
     return format == &ieee_single_format || format == &ieee_double_format;
 }
 
+bool needs_memory(tree declaration)
+{
+    bool may_hold_address = int_size_in_bytes(TREE_TYPE(declaration)) >= POINTER_SIZE_UNITS;
+    return TREE_ADDRESSABLE(declaration) || (TREE_THIS_VOLATILE(declaration) && may_hold_address);
+}
+
 bool is_scalar_type(tree type)
 {
     if (INTEGRAL_TYPE_P(type))
