@@ -47,6 +47,13 @@ static void write_witnesses(struct results *results, const struct job *job)
         results_add_note(results, "vouch-witness", "%s", problem->message);
 }
 
+/* A run may have very many, and once the witnesses are written only a validation reads them. */
+static void drop_inputs(struct results *results)
+{
+    FOR_EACH(struct finding, finding, results->findings)
+        g_clear_pointer(&finding->inputs, g_array_unref);
+}
+
 G_NORETURN static void run_child(const struct job *job, GBytes *unit, double seconds, int answer)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -55,6 +62,8 @@ G_NORETURN static void run_child(const struct job *job, GBytes *unit, double sec
     if (results) {
         admit_unchecked_acsl(results, job);
         write_witnesses(results, job);
+        if (!job->options->monitoring)
+            drop_inputs(results);
     }
     if (dprintf(answer, "%s", results ? results_to_json(results) : error->message) < 0)
         _exit(1);

@@ -95,9 +95,9 @@ bool witness_adopt_settings(const struct witness *witness, struct options *optio
         options->properties = specified.properties ?: PROPERTY_UNREACH_CALL | PROPERTY_ASSERT;
     else if (witness->is_violation && options->properties & specified.properties)
         options->properties &= specified.properties;
-    options->entries = options->entries ?: g_steal_pointer(&specified.entries);
     /* A witness must not narrow the property that the user asks it to prove. */
     if (witness->is_violation || !options->properties_chosen) {
+        options->entries = options->entries ?: g_steal_pointer(&specified.entries);
         options->error_function =
             options->error_function ?: g_steal_pointer(&specified.error_function);
         options->error_label = options->error_label ?: g_steal_pointer(&specified.error_label);

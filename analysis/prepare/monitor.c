@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/cfa/flow.h"
+#include "analysis/options/properties.h"
 #include "analysis/prepare/preparation.h"
 
 static variable_id state_variable(struct preparation *preparation)
@@ -48,12 +49,15 @@ static uint64_t rank(uint32_t line, uint32_t column)
     return (uint64_t)line << 32 | column;
 }
 
-static bool covers(const struct unit *unit, const struct goal *goal, struct position position)
+/* An ACSL clause stands in a comment, at which no witness can point. */
+static bool covers(const struct unit *unit, const struct goal *goal, const struct check *check)
 {
-    uint64_t here = rank(position.line, position.column ?: goal->first.column);
-    return !goal->first.file || (g_str_equal(goal->first.file, unit_string(unit, position.file)) &&
-                                 rank(goal->first.line, goal->first.column) <= here &&
-                                 here <= rank(goal->last.line, goal->last.column));
+    if (!goal->first.file || property_broken_by(check->kind) == PROPERTY_ACSL)
+        return true;
+    if (!g_str_equal(goal->first.file, unit_string(unit, check->position.file)))
+        return goal->covers_headers;
+    uint64_t here = rank(check->position.line, check->position.column ?: goal->first.column);
+    return rank(goal->first.line, goal->first.column) <= here && here <= rank(goal->last.line, goal->last.column);
 }
 
 static void confine_check(struct preparation *preparation, function_id function,
@@ -69,7 +73,7 @@ static void confine_check(struct preparation *preparation, function_id function,
     variable_id state = state_variable(preparation);
     variable_id counts = 0;
     FOR_EACH(const struct goal, goal, preparation->options->monitoring->goals) {
-        if (is_own || !covers(unit, goal, check.position))
+        if (is_own || !covers(unit, goal, &check))
             continue;
         variable_id is_there = emit_value(&out, OP_EQUAL, out.bit, state,
                                           unit_constant(unit, type_of(unit, state), goal->state));

@@ -20,6 +20,7 @@
 struct goal {
     uint32_t state;
     struct place first, last;
+    bool covers_headers; /* and anywhere in another file */
 };
 
 struct monitoring {

@@ -50,6 +50,13 @@ static const struct field event_fields[] = {
     {0},
 };
 
+static const struct field input_fields[] = {
+    FIELD(input, source, FIELD_TEXT),
+    FIELD(input, value, FIELD_TEXT),
+    FIELD(input, is_memory, FIELD_FLAG),
+    {0},
+};
+
 static const struct field finding_fields[] = {
     FIELD(finding, kind, FIELD_NUMBER, .count = CHECK_KIND_COUNT),
     FIELD(finding, verdict, FIELD_NUMBER, .count = VERDICT_COUNT),
@@ -61,6 +68,7 @@ static const struct field finding_fields[] = {
     FIELD(finding, invariant, FIELD_TEXT),
     FIELD(finding, entry, FIELD_TEXT),
     FIELD(finding, events, FIELD_RECORDS, .members = event_fields, .new_array = results_new_events),
+    FIELD(finding, inputs, FIELD_RECORDS, .members = input_fields, .new_array = results_new_inputs),
     {0},
 };
 

@@ -1,6 +1,6 @@
 /* Results as versioned JSON, which carries them from the worker to whoever started it.
    docs/formats.md describes it. Law: reading what was written gives equal results, but for
-   the inputs of counterexamples: there can be millions, and they travel in witnesses. */
+   the places and types of a counterexample's inputs, which travel in witnesses. */
 #ifndef VOUCH_RESULTS_JSON_H
 #define VOUCH_RESULTS_JSON_H
 

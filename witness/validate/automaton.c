@@ -107,6 +107,18 @@ static bool tests_case(const struct outline *outline, const struct witness_edge 
                       "case default");
 }
 
+/* What a statement declares may be out of scope at the loop's head. */
+static void prefer_statement(const struct submission *submission, const struct witness_edge *edge, GArray **sites)
+{
+    struct witness_edge operation = *edge;
+    operation.enters_loop_head = false;
+    g_autoptr(GArray) found = sites_of_edge(submission->outline, &operation, submission->trusts_offsets);
+    if (found->len != 1 || g_array_index(found, struct site, 0).kind != SITE_AFTER)
+        return;
+    g_array_unref(*sites);
+    *sites = g_steal_pointer(&found);
+}
+
 static GArray *sites_for(const struct reading *reading, const struct witness_edge *edge)
 {
     const struct submission *submission = reading->experiment->submission;
@@ -114,6 +126,8 @@ static GArray *sites_for(const struct reading *reading, const struct witness_edg
     if (edge_is_unguarded(edge))
         return g_array_new(FALSE, FALSE, sizeof(struct site));
     GArray *sites = sites_of_edge(outline, edge, submission->trusts_offsets);
+    if (edge->enters_loop_head && edge->assumption)
+        prefer_statement(submission, edge, &sites);
     struct site start = start_site(submission);
     if (!sites->len && start.first && edge->assumption && is_plain(edge) &&
         is_outside_functions(outline, edge->start_line))
@@ -170,8 +184,7 @@ static void add_steps(const struct reading *reading, int32_t state, const struct
             .site = *site, .from = state, .to = state_of(reading, edge->target, depth + 1)};
         step.is_optional =
             !is_input && site->kind != SITE_START && (reading->is_loose || sites->len > 1);
-        step.may_repeat =
-            site->kind == SITE_START || (reading->is_loose && !is_input) ||
+        step.may_repeat = site->kind == SITE_START || (site->kind == SITE_TEST && !edge->control) || (reading->is_loose && !is_input) ||
             (site->kind == SITE_AFTER && holds_any(reading->outline, *site, ", && || ?"));
         if (edge->control && site->kind == SITE_TEST)
             step.guard = g_strdup(g_str_equal(edge->control, "condition-true") ? HOOK_VALUE
@@ -190,7 +203,7 @@ static void add_goal(const struct reading *reading, int32_t state, const struct 
     const struct source *source = reading->outline->source;
     const uint32_t reaching = PROPERTY_UNREACH_CALL | PROPERTY_UNREACH_LABEL | PROPERTY_ASSERT;
     struct goal goal = {(uint32_t)state, source_line(source, edge->start_line).place,
-                        source_line(source, MAX(edge->start_line, edge->end_line)).place};
+                        source_line(source, MAX(edge->start_line, edge->end_line)).place, false};
     goal.last.column = G_MAXUINT32;
     if (!edge->assumption && !edge->control && goal.first.line)
         g_array_append_val(reading->experiment->goals, goal);
@@ -215,6 +228,14 @@ static bool passes_over(const struct reading *reading, const struct witness_edge
     return !is_exact || !target->is_violation || !edge->start_line || edge->control;
 }
 
+/* Whether the edge may stand for something that is no operation here, such as a function's declaration. */
+static bool may_be_idle(const struct reading *reading, const struct witness_edge *edge, const GArray *sites)
+{
+    const struct witness_node *target = node_at(reading->witness, edge->target);
+    return reading->witness->is_violation && is_plain(edge) && !edge->assumption && !target->is_sink && !target->is_violation &&
+           (reading->is_loose || g_array_index(sites, struct site, 0).kind == SITE_ENTRY);
+}
+
 static void expand(const struct reading *reading, int32_t state)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -234,7 +255,7 @@ static void expand(const struct reading *reading, int32_t state)
             add_steps(reading, state, edge, sites);
             if (node_at(reading->witness, edge->target)->is_violation)
                 add_goal(reading, state, edge);
-            if (!sites->len && passes_over(reading, edge))
+            if (sites->len ? may_be_idle(reading, edge, sites) : passes_over(reading, edge))
                 g_array_append_val(pending, edge->target);
         }
     }

@@ -178,7 +178,32 @@ uint32_t experiment_locate(struct experiment *experiment, const struct witness_l
     return 0;
 }
 
+/* Whether the hook's brackets enclose less than the grammar already does. */
+static bool adds_brackets(const struct outline *outline, struct site site)
+{
+    const struct statement *owner = outline_owner(outline, site.first);
+    if (site.kind == SITE_AFTER)
+        return outline_statement(outline, owner->parent)->kind != STATEMENT_BLOCK;
+    return site.kind > SITE_LOOP && (site.first != owner->test_first || site.last != owner->test_last);
+}
+
+static void distrust_macros(struct experiment *experiment, struct site site)
+{
+    const struct submission *submission = experiment->submission;
+    const struct c_tokens *tokens = submission->outline->tokens;
+    for (uint32_t token = site.first; token <= site.last; token = c_token_skip(tokens, token)) {
+        const struct c_token *use = c_token_at(tokens, token);
+        if (!macro_spills(use->text, submission->macros))
+            continue;
+        experiment_note(&experiment->looser, "the macro '%s' at line %u hides where an operation ends", use->text, use->line);
+        experiment_note(&experiment->stricter, "%s", experiment->looser);
+    }
+}
+
 GString *experiment_text(struct experiment *experiment)
 {
+    FOR_EACH(struct hook, hook, experiment->hooks)
+        if (adds_brackets(experiment->submission->outline, hook->site))
+            distrust_macros(experiment, hook->site);
     return rewrite(experiment->submission->outline, experiment->hooks, experiment->insertions);
 }

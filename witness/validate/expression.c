@@ -17,8 +17,9 @@ GHashTable *macros_from_definitions(const char *preprocessed)
         size_t length = strcspn(start, " (");
         char *name = g_strndup(start, length);
         const char *earlier = g_hash_table_lookup(macros, name);
-        const char *body = start[length] == '(' ? "" : start + length;
-        g_hash_table_replace(macros, name, g_strjoin(" , ", body, earlier, NULL));
+        const char *body = start[length] == '(' ? start + strcspn(start, ")") : start + length;
+        body += *body == ')';
+        g_hash_table_replace(macros, name, g_strjoin(" + ", body, earlier, NULL));
     }
     return macros;
 }
@@ -37,11 +38,10 @@ static bool is_named_cast(const struct c_tokens *tokens, uint32_t opening)
            c_token_is(tokens, opening + 3, "(");
 }
 
-static bool opens_arguments(const struct c_tokens *tokens, uint32_t index, bool is_macro)
+/* Whether a parenthesis at that token would make a call. */
+static bool follows_callee(const struct c_tokens *tokens, uint32_t index, bool is_macro)
 {
     const struct c_token *before = c_token_at(tokens, index - 1);
-    if (!c_token_is(tokens, index, "("))
-        return false;
     if (c_token_is(tokens, index - 1, ")"))
         return !c_token_is(tokens, before->partner + 1, TYPE_WORDS) &&
                !c_token_is(tokens, index - 2, "*") &&
@@ -62,7 +62,7 @@ static const char *fault_of_token(const struct c_tokens *tokens, uint32_t index,
     const struct c_token *token = c_token_at(tokens, index);
     if (c_token_is(tokens, index, "++ -- " ASSIGNMENT_OPERATORS))
         return "it has a side effect";
-    if (opens_arguments(tokens, index, is_macro))
+    if (c_token_is(tokens, index, "(") && follows_callee(tokens, index, is_macro))
         return "it calls a function";
     if (c_token_is(tokens, index, "; { } <% %> <: :> %: \\ @ `") ||
         (c_token_is(tokens, index, "( ) [ ]") && !token->partner) ||
@@ -83,17 +83,34 @@ static const char *fault_of_text(const char *text, GHashTable *macros, GHashTabl
         char *body = g_hash_table_lookup(macros, token->text);
         if (gap + strspn(gap, " \t\r\n") != text + (token->kind ? token->offset : strlen(text)))
             fault = "it holds a comment or a directive";
-        else if (body && c_token_is(tokens, index + 1, "("))
+        else if (body && follows_callee(tokens, index, true))
             fault = "it calls a function";
         else if (body && g_hash_table_add(seen, body) && fault_of_text(body, macros, seen, true))
             fault = "it uses a macro that is more than a plain expression";
-        else if (body && c_token_is(tokens, index + 1, ")") && is_named_cast(tokens, index - 1))
-            fault = "it casts with a macro";
         else
             fault = fault_of_token(tokens, index, is_macro);
     }
     c_tokens_free(tokens);
     return fault;
+}
+
+static bool spills(const char *name, GHashTable *macros, GHashTable *seen)
+{
+    char *body = g_hash_table_lookup(macros, name);
+    if (!body || !g_hash_table_add(seen, body))
+        return false;
+    struct c_tokens *tokens = c_tokens_new(body, strlen(body));
+    bool does = c_token_find(tokens, 1, last_of(tokens), "; , ? && || if " ASSIGNMENT_OPERATORS);
+    for (uint32_t index = 1; index <= last_of(tokens) && !does; index = c_token_skip(tokens, index))
+        does = spills(c_token_at(tokens, index)->text, macros, seen);
+    c_tokens_free(tokens);
+    return does;
+}
+
+bool macro_spills(const char *name, GHashTable *macros)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return spills(name, macros, seen);
 }
 
 static const char *spelling_of(const struct c_tokens *tokens, uint32_t index)

@@ -10,6 +10,9 @@
 /* From a macro's name to its replacements, out of the preprocessor's output under -dD. */
 GHashTable *macros_from_definitions(const char *preprocessed);
 
+/* Whether brackets around a use of that macro could change how the text around it is parsed. */
+bool macro_spills(const char *name, GHashTable *macros);
+
 /* The expression as one line of C. NULL, with the fault in `problem`, if it or a macro in it
    assigns, calls a function or is no single expression. */
 char *expression_as_code(const char *text, GHashTable *macros, const char **problem);

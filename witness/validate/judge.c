@@ -97,9 +97,9 @@ static struct outcome ask(const struct court *court, enum question question, uin
     for (unsigned round = 1;; round++) {
         struct outcome outcome = {.experiment = design(court->submission, question, probe)};
         const struct experiment *experiment = outcome.experiment;
+        g_autoptr(GString) text = experiment_text(outcome.experiment);
         if (experiment->invalid || (experiment->looser && experiment->stricter))
             return outcome;
-        g_autoptr(GString) text = experiment_text(outcome.experiment);
         g_autofree char *complaints =
             probe ? NULL : court->laboratory->complaints(court->laboratory, text);
         if (!complaints || round == MOST_COMPILES || !learn_from(experiment, complaints)) {
@@ -259,6 +259,12 @@ static struct judgement judge_safe_path(const struct court *court, enum question
     return reject_path(court, question, outcome->experiment->milestones);
 }
 
+static bool is_in_header(const struct court *court, const struct finding *finding)
+{
+    const struct source *source = court->submission->outline->source;
+    return !source->is_renumbered && g_strcmp0(finding->place.file, source->path) != 0;
+}
+
 static struct judgement judge_violation(const struct court *court)
 {
     const struct witness *witness = court->submission->witness;
@@ -268,6 +274,8 @@ static struct judgement judge_violation(const struct court *court)
         return rule(VALIDITY_UNKNOWN, "%s", strict.experiment->looser);
     if (failure && !follows_witness(strict.experiment, failure))
         return rule(VALIDITY_UNKNOWN, "a block leaks before the witness's end");
+    if (failure && witness->waypoints->len && !lists_all_inputs(witness) && is_in_header(court, failure))
+        return rule(VALIDITY_UNKNOWN, "a run fails in '%s', where no target can point", failure->place.file);
     if (failure)
         return rule(VALIDITY_CONFIRMED, "a run follows the witness and fails at line %u: %s",
                     failure->place.line, failure->message);
