@@ -7,6 +7,10 @@
 #include "witness/convert.h"
 #include "witness/outline/locate.h"
 
+enum {
+    MOST_WAYPOINTS = 100000 /* some 30 MB of YAML */
+};
+
 struct witness *witness_for_source(const struct source *source, uint32_t pointer_bits)
 {
     struct witness *witness = witness_new();
@@ -224,7 +228,7 @@ static void add_waypoints(struct witness *witness, const struct finding *finding
                           const struct outline *outline, const char *hint)
 {
     uint32_t target = target_start(outline, failing_token(finding, outline, hint));
-    if (!target)
+    if (!target || (finding->inputs && finding->inputs->len > MOST_WAYPOINTS))
         return;
     if (finding->inputs) {
         add_parameter_waypoint(witness, finding, outline);

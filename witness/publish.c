@@ -18,7 +18,8 @@ static bool write_file(char *text, const char *path, GError **error)
     return written;
 }
 
-/* Takes over the witness. YAML cannot hold a violation that has no place in the source. */
+/* Takes over the witness. YAML cannot hold a violation that has no place in the source, or too many
+ * inputs. */
 static bool write_witness(struct witness *witness, const char *folder, unsigned number,
                           uint32_t formats, GError **error)
 {
