@@ -65,7 +65,7 @@ static bool is_shared_variable(const struct interference *interference, variable
     const struct effects *others = &interference->others;
     return record->storage == STORAGE_GLOBAL &&
            (others->assigned[variable] || others->changes_everything ||
-            (others->calls_outside && record->linkage));
+            (others->calls_outside && (record->linkage || interference->all.assigned[variable])));
 }
 
 static bool is_shared_memory(const struct interference *interference, variable_id pointer)
@@ -84,6 +84,7 @@ static bool is_shared_memory(const struct interference *interference, variable_i
     return !(object->flags & OBJECT_READ_ONLY) &&
            (object->linkage || others->changes_everything ||
             others->objects[record->value_object] ||
+            (others->calls_outside && interference->all.objects[record->value_object]) ||
             interference->all.objects[record->value_object] & EFFECT_ESCAPES);
 }
 
@@ -117,10 +118,23 @@ static void find_bases(struct interference *interference, const GArray *location
     }
 }
 
+/* The value may also have stayed, so an address in it escapes. */
 static void blur(struct emitter *out, variable_id variable)
 {
+    bool may_be_address = unit_type_of(out->unit, variable)->bits >= out->unit->header.pointer_bits;
     emit(out, (struct operation){.opcode = OP_UNMODELLED,
                                  .result = variable,
+                                 .arguments = unit_add_list(out->unit, &variable, may_be_address),
+                                 .text = unit_add_string(out->unit, CONSTRUCT)});
+}
+
+static void blur_copy(struct emitter *out, const struct operation *copy)
+{
+    emit(out, (struct operation){.opcode = OP_UNMODELLED,
+                                 .arguments = unit_add_list(out->unit, &copy->operands[1], 1)});
+    emit(out, (struct operation){.opcode = OP_SCRAMBLE,
+                                 .operands = {copy->operands[0], copy->operands[2]},
+                                 .detail = ORIGIN_UNMODELLED,
                                  .text = unit_add_string(out->unit, CONSTRUCT)});
 }
 
@@ -159,10 +173,7 @@ static void interfere(const struct interference *interference, function_id funct
     if (blurs_result)
         blur(&out, operation.result);
     if (blurs_copy)
-        emit(&out, (struct operation){.opcode = OP_SCRAMBLE,
-                                      .operands = {operation.operands[0], operation.operands[2]},
-                                      .detail = ORIGIN_UNMODELLED,
-                                      .text = unit_add_string(out.unit, CONSTRUCT)});
+        blur_copy(&out, &operation);
     emit_jump(&out, operation.next);
 }
 

@@ -162,6 +162,10 @@ void translate_assembly(gasm *statement)
         tree input = TREE_VALUE(gimple_asm_input_op(statement, index));
         if (POINTER_TYPE_P(TREE_TYPE(input)))
             pointers.push_back(value_of(input));
+        else if (AGGREGATE_TYPE_P(TREE_TYPE(input)))
+            let_escape(address_of(input));
+        else
+            let_operand_escape(input);
     }
     /* An empty template only restrains the optimiser. */
     if (!pointers.empty() || (touches_memory && text[strspn(text, " \t\n")]))

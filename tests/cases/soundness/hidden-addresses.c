@@ -83,6 +83,15 @@ void through_text(void)
     assert(number == 0); // unproved
 }
 
+void through_assembly(void)
+{
+    int number = 0;
+    uintptr_t address = (uintptr_t)&number;
+    __asm__("" : "+r"(address));
+    *(int *)address = 1;
+    assert(number == 0); // unproved
+}
+
 void bystander(void)
 {
     int number = 0, other = 0, *kept = &other;
