@@ -85,6 +85,8 @@ bool has_conditional_part(tree expression)
     tree_code code = TREE_CODE(expression);
     bool result = code == COND_EXPR || code == TRUTH_ANDIF_EXPR || code == TRUTH_ORIF_EXPR ||
                   code == BIND_EXPR;
+    /* The parser leaves `a, 1` of `a || 1` and of `a ? 1 : 1`. */
+    result |= code == COMPOUND_EXPR && TREE_CONSTANT(unwrapped(TREE_OPERAND(expression, 1)));
     for_each_part(expression, [&](tree part) { result = result || has_conditional_part(part); });
     return result;
 }
