@@ -308,7 +308,9 @@ static tree blur(const order_plan &plan, const site &place, origin mark, tree pr
         plan.blurs_state ? make_marker(MARK_UNMODELLED, void_type_node, place) : NULL_TREE;
     for (tree variable : plan.blurred_variables) {
         tree type = TYPE_MAIN_VARIANT(TREE_TYPE(variable));
-        tree value = make_marker(MARK_UNMODELLED, type, place);
+        /* Another order may keep an address that it holds now. */
+        tree value = is_global_var(variable) ? make_marker(MARK_UNMODELLED, type, place, {variable})
+                                             : make_marker(MARK_UNMODELLED, type, place);
         effects = in_sequence(effects, build2(MODIFY_EXPR, type, variable, value));
     }
     if (!effects)

@@ -152,6 +152,8 @@ static void translate_either(const site &place, tree target, variable_id first, 
     }
     emit_branch(test(OP_EQUAL, first, second), same, different, BRANCH_INTERNAL);
     define_label(different);
+    let_escape(first);
+    let_escape(second);
     assign(result, unmodelled(type_of(result), unit_string(the_unit, place.subject)));
     define_label(same);
     store(target, result);
@@ -222,6 +224,7 @@ void translate_marker(gcall *call)
         return translate_either(place, target, first, value_of(operands[1]));
     }
     case MARK_UNMODELLED:
+        std::for_each(operands.begin(), operands.end(), let_operand_escape);
         if (target)
             return store_unmodelled(target, unit_string(the_unit, place.subject));
         return unmodelled_state(unit_string(the_unit, place.subject));
