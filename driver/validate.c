@@ -1,5 +1,7 @@
 /* `vouch validate`: supplies the judge with a compiler and a verifier. */
+#include <signal.h>
 #include <stdio.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "analysis/results/wording.h"
@@ -135,6 +137,19 @@ static enum exit_status validate(const struct witness *witness, const struct sou
     return announce(judgement);
 }
 
+static void give_up(G_GNUC_UNUSED int signal_number)
+{
+    static const char answer[] = "the time limit was reached while reading the witness\nwitness: unknown\n";
+    _exit(write(STDOUT_FILENO, answer, sizeof answer - 1) < 0 ? STATUS_WRONG_CALL : STATUS_UNKNOWN);
+}
+
+/* The analyses have limits of their own. This one is for the work between them. */
+static void limit_own_time(const struct options *options)
+{
+    signal(SIGPROF, give_up);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = options->timeout_seconds}, NULL);
+}
+
 enum exit_status command_validate(struct arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
@@ -144,6 +159,7 @@ enum exit_status command_validate(struct arguments *arguments)
     const char *file = arguments->files->pdata[0];
     if (!require_readable(options->witness_file, &error) || !require_readable(file, &error))
         return refuse_call("%s", error->message);
+    limit_own_time(options);
     struct witness *witness = witness_read(options->witness_file, &error);
     struct source *source = witness && witness_adopt_settings(witness, options, &error)
                                 ? source_read(file, &error)

@@ -92,6 +92,14 @@ class Samples(ValidationTest):
 class Waypoints(ValidationTest):
     FIVE = waypoint("target", 22, "reach_error")
 
+    def test_thousands_of_inputs(self):
+        program = "void reach_error(void); int __VERIFIER_nondet_int(void);\nint main(void) {\n" \
+                  "for (int i = 0; i < 3000; i++)\nif (__VERIFIER_nondet_int() != 99 - i) return 0;\nreach_error(); }\n"
+        inputs = [waypoint("function_return", 4, ")", rf"\result == {99 - i}", program=program) for i in range(3000)]
+        witness = sequence(*inputs, waypoint("target", 5, "reach_error", program=program))
+        self.judge(program, witness, "confirmed")
+        self.judge(program, witness.replace("== -2000", "== 1"), "rejected", "(segment 2101)")
+
     def test_each_kind_constrains_the_run(self):
         for segment, answer in [
             (waypoint("branching", 14, "switch", "default"), "confirmed"),

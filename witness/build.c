@@ -8,7 +8,8 @@
 #include "witness/outline/locate.h"
 
 enum {
-    MOST_WAYPOINTS = 100000 /* some 30 MB of YAML */
+    MANY_INPUTS = 10000,
+    MOST_WAYPOINTS = 500000 /* a reader takes little more */
 };
 
 struct witness *witness_for_source(const struct source *source, uint32_t pointer_bits)
@@ -173,11 +174,11 @@ static char *constraint_for(const struct input *input)
 }
 
 /* The entry's parameters are assumed before its first statement. */
-static void add_parameter_waypoint(struct witness *witness, const struct finding *finding,
+static void add_parameter_waypoint(struct witness *witness, const char *function, const GArray *inputs,
                                    const struct outline *outline)
 {
     g_autoptr(GString) values = g_string_new(NULL);
-    FOR_EACH(struct input, input, finding->inputs) {
+    FOR_EACH(struct input, input, inputs) {
         if (input->is_call || input->is_uninitialised)
             break;
         if (!is_identifier(input->source) || input->is_from_library || input->is_memory ||
@@ -187,7 +188,7 @@ static void add_parameter_waypoint(struct witness *witness, const struct finding
         g_autofree char *constraint = constraint_for(input);
         g_string_append_printf(values, "%s%s", values->len ? " && " : "", constraint);
     }
-    uint32_t entry = outline_find_definition(outline, finding->entry ?: "main");
+    uint32_t entry = outline_find_definition(outline, function);
     uint32_t first = outline_statement(outline, outline_definition(outline, entry)->body)->child;
     if (values->len && first)
         add_waypoint(witness, outline, WAYPOINT_ASSUMPTION,
@@ -224,22 +225,19 @@ static uint32_t failing_token(const struct finding *finding, const struct outlin
     return token;
 }
 
-static void add_waypoints(struct witness *witness, const struct finding *finding,
+static void add_waypoints(struct witness *witness, const struct finding *finding, const GArray *inputs,
                           const struct outline *outline, const char *hint)
 {
     uint32_t target = target_start(outline, failing_token(finding, outline, hint));
-    if (!target || (finding->inputs && finding->inputs->len > MOST_WAYPOINTS))
+    if (!target || inputs->len > MOST_WAYPOINTS)
         return;
-    if (finding->inputs) {
-        add_parameter_waypoint(witness, finding, outline);
-        FOR_EACH(struct input, input, finding->inputs) {
-            uint32_t call =
-                input->is_call ? call_at_place(outline, &input->place, input->source) : 0;
-            if (call)
-                add_waypoint(witness, outline, WAYPOINT_RETURN, call, constraint_for(input));
-        }
-        witness->initial_values = initial_values_of(witness, finding->inputs, outline->source);
+    add_parameter_waypoint(witness, finding->entry ?: "main", inputs, outline);
+    FOR_EACH(struct input, input, inputs) {
+        uint32_t call = input->is_call ? call_at_place(outline, &input->place, input->source) : 0;
+        if (call)
+            add_waypoint(witness, outline, WAYPOINT_RETURN, call, constraint_for(input));
     }
+    witness->initial_values = initial_values_of(witness, inputs, outline->source);
     add_waypoint(witness, outline, WAYPOINT_TARGET, target, NULL);
 }
 
@@ -249,6 +247,19 @@ static const char *error_function_of(const struct finding *finding, const struct
     if (options->error_function)
         return options->error_function;
     return strstr(finding->message ?: "", "__VERIFIER_error") ? "__VERIFIER_error" : "reach_error";
+}
+
+/* A replay takes what is not listed as 0, so a long run's last zeros are left out. */
+static GArray *inputs_to_list(const GArray *inputs)
+{
+    guint count = inputs ? inputs->len : 0;
+    for (bool is_long = count > MANY_INPUTS; is_long && count; count--) {
+        const struct input *last = &g_array_index(inputs, struct input, count - 1);
+        if (!last->is_call || last->is_from_library || strspn(last->value, "0UL") != strlen(last->value))
+            break;
+    }
+    GArray *listed = g_array_new(FALSE, FALSE, sizeof(struct input));
+    return count ? g_array_append_vals(listed, inputs->data, count) : listed;
 }
 
 struct witness *witness_of_violation(const struct finding *finding, const struct results *results,
@@ -262,14 +273,14 @@ struct witness *witness_of_violation(const struct finding *finding, const struct
     g_ptr_array_add(witness->specifications,
                     property_specification(property_broken_by(finding->kind),
                                            finding->entry ?: "main", &specified));
-    if (finding->inputs)
-        add_inputs(witness, finding->inputs, source);
+    g_autoptr(GArray) inputs = inputs_to_list(finding->inputs);
+    add_inputs(witness, inputs, source);
     const char *hint = finding->kind == CHECK_UNREACH_CALL    ? specified.error_function
                        : finding->kind == CHECK_UNREACH_LABEL ? ":"
                                                               : NULL;
     struct witness_edge last = {.start_line = source_physical_line(source, &finding->place, hint)};
     extend_chain(witness, last, true);
-    add_waypoints(witness, finding, outline, hint);
+    add_waypoints(witness, finding, inputs, outline, hint);
     return witness;
 }
 

@@ -157,19 +157,16 @@ static int32_t state_of(const struct reading *reading, uint32_t node, uint32_t d
     return reading->visits[node].state - 1;
 }
 
-static char *action_of(const struct reading *reading, const struct witness_edge *edge,
-                       const struct step *step, const char *subject)
+static void add_action(const struct reading *reading, const struct witness_edge *edge, struct step *step, const char *subject)
 {
     const char *invariant = node_at(reading->witness, edge->target)->invariant;
-    g_autofree char *assumption =
-        edge->assumption ? expression_of_assumptions(edge->assumption) : NULL;
-    g_autofree char *assumed =
-        assumption ? steps_assumption(reading->experiment, step->site, assumption, subject) : NULL;
-    bool is_claimed =
-        !reading->witness->is_violation && !step->is_optional && says_something(invariant);
-    g_autofree char *claimed =
-        is_claimed ? claims_of(reading->experiment, invariant, step->site) : NULL;
-    return g_strconcat(assumed ?: "", claimed, NULL);
+    if (edge->assumption)
+        step_assume(reading->experiment, step, edge->assumption, subject);
+    if (reading->witness->is_violation || step->is_optional || !says_something(invariant))
+        return;
+    g_autofree char *assumed = step->action;
+    g_autofree char *claimed = claims_of(reading->experiment, invariant, step->site);
+    step->action = g_strconcat(assumed ?: "", claimed, NULL);
 }
 
 static void add_steps(const struct reading *reading, int32_t state, const struct witness_edge *edge,
@@ -190,7 +187,7 @@ static void add_steps(const struct reading *reading, int32_t state, const struct
             step.guard = g_strdup(g_str_equal(edge->control, "condition-true") ? HOOK_VALUE
                                                                                : "!" HOOK_VALUE);
         if (step.to != STATE_DISCARDED)
-            step.action = action_of(reading, edge, &step, subject);
+            add_action(reading, edge, &step, subject);
         g_array_append_val(experiment->steps, step);
         if (step.to > state && experiment->milestones->len == depth)
             g_ptr_array_add(experiment->milestones, g_strdup(subject));

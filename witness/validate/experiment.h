@@ -29,6 +29,8 @@ struct step {
     int32_t from, to;
     char *guard;
     char *action;
+    bool gives_input; /* in place of an action: the call at the site returns `input` */
+    int64_t input;
     bool is_optional; /* the site is only one that the witness may mean */
     bool may_repeat;  /* the site may stand for the next step too */
 };
@@ -75,9 +77,8 @@ uint32_t experiment_locate(struct experiment *experiment, const struct witness_l
 GString *experiment_text(struct experiment *experiment);
 
 /* steps.c */
-/* Statements that assume the expression at the site. */
-char *steps_assumption(struct experiment *experiment, struct site site, const char *expression,
-                       const char *subject);
+/* Makes the step assume the expression, which may be a list as in GraphML. */
+void step_assume(struct experiment *experiment, struct step *step, const char *expression, const char *subject);
 /* Turns the steps into hooks. With a `probe`, no failure counts, and it is claimed instead that no
    run gets that deep. With `closes_inputs`, an input for which there is no step is 0. */
 void steps_install(struct experiment *experiment, uint32_t probe, bool closes_inputs);

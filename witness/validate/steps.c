@@ -1,15 +1,20 @@
 /* The witness's state machine as code. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "witness/validate/experiment.h"
 #include "witness/validate/expression.h"
 
 enum {
-    MOST_REPEATS = 8 /* of steps at one statement */
+    MOST_REPEATS = 8, /* of steps at one statement */
+    MOST_WRITTEN_OUT = 256 /* steps; the inputs of later ones go into tables */
 };
 
 #define STATE MONITOR_PREFIX "state()"
 #define CHOOSE MONITOR_PREFIX "choose()"
+#define CLASS(value) "__builtin_classify_type(" value ")"
+#define SET_VALUE HOOK_VALUE " = (__typeof__(" HOOK_VALUE "))"
+#define GIVE_INPUT SET_VALUE "__vouch_input; " MONITOR_PREFIX "assume(" HOOK_VALUE " == __vouch_input);"
 
 struct coder {
     struct experiment *experiment;
@@ -26,24 +31,38 @@ static bool is_input_call(const struct submission *submission, uint32_t closing)
            !outline_find_definition(submission->outline, callee);
 }
 
+/* Reads "\result == 7", as most steps of a long witness are, without the cost of parsing it. */
+static bool read_integer_result(const char *text, int64_t *value)
+{
+    const char *prefix = "\\result == ";
+    if (!g_str_has_prefix(text, prefix))
+        return false;
+    const char *digits = text + strlen(prefix);
+    char *end = NULL;
+    *value = g_ascii_strtoll(digits, &end, 10);
+    bool is_decimal = end > digits && (digits[*digits == '-'] != '0' || end == digits + 1);
+    end += strspn(end, *digits == '-' ? "L" : "UL");
+    return is_decimal && *value > G_MININT64 && *value < G_MAXINT64 && !end[*end == ';'];
+}
+
 /* An input can have any value, so setting it is the same as assuming it, and needs no search. But a
    float has two zeros, and a truth value may come as an int. */
-char *steps_assumption(struct experiment *experiment, struct site site, const char *expression,
-                       const char *subject)
+void step_assume(struct experiment *experiment, struct step *step, const char *expression, const char *subject)
 {
     const struct submission *submission = experiment->submission;
-    g_autofree char *assumption = experiment_statement(experiment, "assume", expression, subject);
-    g_autofree char *constant = expression_stated_result(expression);
-    if (!constant || !*assumption || site.kind != SITE_RETURN ||
-        !is_input_call(submission, site.last) ||
-        (strstr(outline_callee(submission->outline, site.last), "bool") &&
-         !g_str_equal(constant, "0") && !g_str_equal(constant, "1")))
-        return g_steal_pointer(&assumption);
-    g_autofree char *value = experiment_expression(experiment, constant, subject);
-    return g_strdup_printf("if (__builtin_classify_type(" HOOK_VALUE
-                           ") != __builtin_classify_type(0.0) || %s) " HOOK_VALUE
-                           " = (__typeof__(" HOOK_VALUE "))%s; %s",
-                           value, value, assumption);
+    bool is_integer = read_integer_result(expression, &step->input);
+    bool can_set = step->site.kind == SITE_RETURN && is_input_call(submission, step->site.last) &&
+                   (!strstr(outline_callee(submission->outline, step->site.last), "bool") ||
+                    (is_integer && (uint64_t)step->input <= 1));
+    step->gives_input = can_set && is_integer && experiment->steps->len >= MOST_WRITTEN_OUT;
+    if (step->gives_input)
+        return;
+    g_autofree char *whole = submission->witness->nodes->len ? expression_of_assumptions(expression) : g_strdup(expression);
+    g_autofree char *assumption = whole ? experiment_statement(experiment, "assume", whole, subject) : g_strdup("");
+    g_autofree char *constant = can_set && *assumption ? expression_stated_result(whole) : NULL;
+    g_autofree char *value = constant ? experiment_expression(experiment, constant, subject) : NULL;
+    step->action = !value ? g_steal_pointer(&assumption)
+                          : g_strdup_printf("if (" CLASS(HOOK_VALUE) " != " CLASS("0.0") " || %s) " SET_VALUE "%s; %s", value, value, assumption);
 }
 
 static bool is_goal(const struct experiment *experiment, int32_t state)
@@ -61,7 +80,10 @@ static void write_move(const struct coder *coder, const struct step *step)
         g_string_append(coder->code, "{ " MONITOR_PREFIX "assume(0); }");
         return;
     }
-    g_string_append_printf(coder->code, "{ %s " MONITOR_PREFIX "move(%d);", step->action ?: "",
+    g_string_append(coder->code, "{");
+    if (step->gives_input)
+        g_string_append_printf(coder->code, "long long __vouch_input = %" PRId64 ";" GIVE_INPUT, step->input);
+    g_string_append_printf(coder->code, "%s " MONITOR_PREFIX "move(%d);", step->action ?: "",
                            step->to);
     if (coder->probe && g_array_index(experiment->depths, uint32_t, step->to) >= coder->probe)
         g_string_append(coder->code, MONITOR_PREFIX "claim(0);");
@@ -118,6 +140,45 @@ static void write_dispatch(const struct coder *coder, const struct step *first,
     g_string_append(coder->code, "}");
 }
 
+static bool fits_table(const struct coder *coder, const struct step *step, const struct step *first, const struct step *end)
+{
+    const GArray *depths = coder->experiment->depths;
+    return step->gives_input && !step->action && !step->guard && !step->is_optional && step->to == step->from + 1 &&
+           (step == first || step[-1].from != step->from) && (step + 1 == end || step[1].from != step->from) &&
+           !is_goal(coder->experiment, step->to) &&
+           (!coder->probe || g_array_index(depths, uint32_t, step->to) < coder->probe ||
+            g_array_index(depths, uint32_t, step->from) >= coder->probe);
+}
+
+/* The steps that only give an input become two arrays, which the state indexes. */
+static void write_steps(const struct coder *coder, const struct step *first, const struct step *end)
+{
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct step));
+    g_autoptr(GString) marks = g_string_new(NULL);
+    g_autoptr(GString) inputs = g_string_new(NULL);
+    for (const struct step *step = first; step < end; step++) {
+        if (!fits_table(coder, step, first, end)) {
+            g_array_append_val(others, *step);
+            continue;
+        }
+        while (marks->len < (size_t)(step->from - first->from))
+            g_string_append_c(marks, ' ');
+        if (step->input)
+            g_string_append_printf(inputs, "[%zu] = %" PRId64 ",", marks->len, step->input);
+        g_string_append_c(marks, '+');
+    }
+    if (marks->len)
+        g_string_append_printf(coder->code,
+            "unsigned __vouch_row = " STATE " - %d; if (__vouch_row < %zu && \"%s\"[__vouch_row] == '+') {"
+            "static const long long __vouch_inputs[%zu] = {%s}; long long __vouch_input = __vouch_inputs[__vouch_row];"
+            GIVE_INPUT MONITOR_PREFIX "move(" STATE " + 1); } else ",
+            first->from, marks->len, marks->str, marks->len, inputs->str);
+    if (others->len)
+        write_dispatch(coder, &g_array_index(others, struct step, 0), &g_array_index(others, struct step, others->len));
+    else
+        g_string_append(coder->code, "{}");
+}
+
 static bool can_repeat(const struct step *first, const struct step *end)
 {
     for (const struct step *step = first; step < end; step++)
@@ -134,7 +195,7 @@ static char *code_of_site(struct experiment *experiment, uint32_t probe, const s
     bool is_start = first->site.kind == SITE_START;
     if (can_repeat(first, end))
         g_string_append_printf(coder.code, "{ int __vouch_round = 0; do {");
-    write_dispatch(&coder, first, end);
+    write_steps(&coder, first, end);
     if (can_repeat(first, end))
         g_string_append_printf(coder.code, "} while (++__vouch_round < %td && %s); }",
                                is_start ? end - first : MIN(end - first, MOST_REPEATS),
@@ -175,8 +236,6 @@ void steps_install(struct experiment *experiment, uint32_t probe, bool closes_in
                             code_of_site(experiment, probe, steps + first, steps + end));
     }
     if (closes_inputs)
-        hook_inputs(experiment, "if (" STATE " == __vouch_earlier) " MONITOR_PREFIX
-                                "assume(!__builtin_choose_expr("
-                                "__builtin_classify_type(" HOOK_VALUE
-                                ") <= __builtin_classify_type(0.0), " HOOK_VALUE ", 0));");
+        hook_inputs(experiment, "if (" STATE " == __vouch_earlier) __builtin_choose_expr(" CLASS(HOOK_VALUE) " <= " CLASS("0.0") ", "
+                    HOOK_VALUE ", __vouch_earlier) = 0;");
 }

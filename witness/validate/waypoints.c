@@ -95,7 +95,7 @@ static void add_step(struct experiment *experiment, const struct waypoint *waypo
         g_autofree char *condition = condition_of(experiment, waypoint, token, subject);
         step.action = g_strdup_printf(MONITOR_PREFIX "assume(%s);", condition);
     } else if (waypoint->kind != WAYPOINT_ENTER) {
-        step.action = steps_assumption(experiment, step.site, waypoint->constraint, subject);
+        step_assume(experiment, &step, waypoint->constraint, subject);
     }
     g_array_append_val(experiment->steps, step);
 }
