@@ -22,6 +22,22 @@ static void emit_unmodelled_call(const struct call *call, enum unmodelled_reach 
                             .text = unit_add_string(unit, construct)});
 }
 
+/* An input pointer is a plain address. Where accesses are assumed to be valid, every run that
+   follows it would be discarded, so one address stands for the pointers to memory outside. */
+static void allow_valid_pointer(const struct call *call)
+{
+    enum {
+        STANDS_FOR_OUTSIDE = 0x5a5a5a50
+    };
+    struct emitter *out = call->out;
+    variable_id address =
+        unit_constant(out->unit, type_of(out->unit, call->result), STANDS_FOR_OUTSIDE);
+    struct emitter plain =
+        emit_branch(out, emit_value(out, OP_EQUAL, out->bit, call->result, address));
+    call_yield_any(call, ORIGIN_OUTSIDE);
+    emit_jump(&plain, out->end);
+}
+
 void lower_input_call(const struct call *call)
 {
     const struct unit *unit = call->out->unit;
@@ -35,6 +51,9 @@ void lower_input_call(const struct call *call)
     }
     if (!(callee_flags(call) & FUNCTION_RETURNS_OBJECT) || !call->count) {
         call_yield_any(call, ORIGIN_INPUT);
+        if (call->result && is_pointer(unit, call->result) &&
+            !(call->preparation->options->properties & PROPERTY_VALID_DEREF))
+            allow_valid_pointer(call);
         return;
     }
     uint64_t size = unit_type(unit, unit_type_of(unit, call->arguments[0])->target)->size;

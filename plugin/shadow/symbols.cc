@@ -175,6 +175,27 @@ static tree initialiser_of(tree variable)
     return DECL_INITIAL(variable) == error_mark_node ? NULL_TREE : DECL_INITIAL(variable);
 }
 
+static tree find_optional_symbol(tree *node, int *, void *)
+{
+    return VAR_OR_FUNCTION_DECL_P(*node) && is_optional(*node) ? *node : NULL_TREE;
+}
+
+/* The address of a weak symbol from elsewhere may be null. */
+static bool is_left_to_linker(tree initial)
+{
+    return walk_tree_without_duplicates(&initial, find_optional_symbol, NULL);
+}
+
+/* Another unit's definition may give a flexible array member elements. */
+static bool may_be_larger(tree variable)
+{
+    tree last = NULL_TREE;
+    if (DECL_EXTERNAL(variable) && TREE_CODE(TREE_TYPE(variable)) == RECORD_TYPE)
+        for (tree field = TYPE_FIELDS(TREE_TYPE(variable)); field; field = DECL_CHAIN(field))
+            last = field;
+    return last && !DECL_SIZE(last);
+}
+
 /* An integer that holds an address needs a relocation, and so an object. */
 static bool fits_variable(tree variable)
 {
@@ -204,7 +225,7 @@ static void add_global_variable(tree declaration, global &entry)
         record.function = function_for(owner);
     entry.variable = unit_add_variable(the_unit, record);
     tree initial = initialiser_of(declaration);
-    if (variable_id constant = initial ? constant_for(initial) : 0) {
+    if (variable_id constant = initial && !is_left_to_linker(initial) ? constant_for(initial) : 0) {
         record.value_low = unit_variable(the_unit, constant)->value_low;
         record.value_high = unit_variable(the_unit, constant)->value_high;
         record.value_object = unit_variable(the_unit, constant)->value_object;
@@ -222,7 +243,8 @@ static void add_static_object(tree declaration, global &entry)
     record.kind = OBJECT_STATIC;
     record.size = is_sized ? tree_to_uhwi(size) : 0;
     bool is_constant = TREE_READONLY(declaration) && !TYPE_VOLATILE(element);
-    record.flags = (is_sized ? 0 : OBJECT_UNSIZED) | (is_constant ? OBJECT_READ_ONLY : 0);
+    record.flags = (is_sized && !may_be_larger(declaration) ? 0 : OBJECT_UNSIZED) |
+                   (is_constant ? OBJECT_READ_ONLY : 0);
     record.linkage = variable_linkage(declaration);
     record.alignment = MAX(DECL_ALIGN_UNIT(declaration), 1);
     record.name = add_text(DECL_ARTIFICIAL(declaration) && strchr(name_of(declaration), '.')
@@ -234,7 +256,7 @@ static void add_static_object(tree declaration, global &entry)
         record.function = function_for(owner);
     entry.object = unit_add_object(the_unit, record);
     tree initial = initialiser_of(declaration);
-    if (initial && !set_contents(entry.object, initial))
+    if (initial && (!set_contents(entry.object, initial) || is_left_to_linker(initial)))
         unit_object(the_unit, entry.object)->linkage |= LINKAGE_UNDEFINED | LINKAGE_EXPORTED;
 }
 

@@ -281,6 +281,18 @@ static variable_id read_variable(tree declaration, variable_id variable)
     return variable;
 }
 
+/* An array from elsewhere that has no size may only mark a place, as `start` and `end` of a section
+   do, so its address may lie in any other object from outside. */
+static tree linker_marker_in(tree reference)
+{
+    tree base = get_base_address(reference);
+    if (!base || !is_static(base) || !DECL_EXTERNAL(base) ||
+        TREE_CODE(TREE_TYPE(base)) != ARRAY_TYPE)
+        return NULL_TREE;
+    return unit_object(the_unit, global_for(base).object)->flags & OBJECT_UNSIZED ? base
+                                                                                  : NULL_TREE;
+}
+
 variable_id value_of(tree value)
 {
     if (variable_id variable = variable_for(value))
@@ -292,6 +304,8 @@ variable_id value_of(tree value)
         if (DECL_P(target) && VAR_OR_FUNCTION_DECL_P(target) && is_optional(target))
             return choice(arbitrary(bit_type(), ORIGIN_OUTSIDE, add_text(name_of(target))),
                           address_of(target), number(pointer_type(), 0));
+        if (tree marker = linker_marker_in(target))
+            return arbitrary(pointer_type(), ORIGIN_OUTSIDE, add_text(name_of(marker)));
         return address_of(target);
     }
     variable_id constant = constant_for(value);
