@@ -16,6 +16,12 @@ static int any_outcome(void)
     return outcome;
 }
 
+/* 0 for success, or -1. */
+static int any_status(void)
+{
+    return -(any_outcome() == END_OF_FILE);
+}
+
 int iso_putchar(int character)
 {
     return (unsigned char)character | -(any_outcome() == END_OF_FILE);
@@ -72,20 +78,20 @@ void *iso_fopen(const char *path, const char *mode)
     return __vouch_any_pointer(FROM_OUTSIDE);
 }
 
-#define DEFINE_ON_HANDLE(name, type)                                                               \
+#define DEFINE_ON_HANDLE(name, type, result)                                                       \
     int name(type handle)                                                                          \
     {                                                                                              \
         (void)handle;                                                                              \
-        return any_outcome();                                                                      \
+        return result();                                                                           \
     }
-DEFINE_ON_HANDLE(iso_fclose, void *)
-DEFINE_ON_HANDLE(iso_fflush, void *)
-DEFINE_ON_HANDLE(iso_feof, void *)
-DEFINE_ON_HANDLE(iso_ferror, void *)
-DEFINE_ON_HANDLE(posix_fileno, void *)
-DEFINE_ON_HANDLE(posix_close, int)
-DEFINE_ON_HANDLE(posix_isatty, int)
-DEFINE_ON_HANDLE(posix_usleep, unsigned)
+DEFINE_ON_HANDLE(iso_fclose, void *, any_status)
+DEFINE_ON_HANDLE(iso_fflush, void *, any_status)
+DEFINE_ON_HANDLE(iso_feof, void *, any_outcome)
+DEFINE_ON_HANDLE(iso_ferror, void *, any_outcome)
+DEFINE_ON_HANDLE(posix_fileno, void *, any_outcome)
+DEFINE_ON_HANDLE(posix_close, int, any_status)
+DEFINE_ON_HANDLE(posix_isatty, int, any_outcome)
+DEFINE_ON_HANDLE(posix_usleep, unsigned, any_status)
 
 static long any_offset(void)
 {
@@ -95,7 +101,7 @@ static long any_offset(void)
 
 int iso_fseek(IGNORED void *stream, IGNORED long offset, IGNORED int origin)
 {
-    return any_outcome();
+    return any_status();
 }
 
 long iso_ftell(IGNORED void *stream)
@@ -116,7 +122,7 @@ int iso_ungetc(int character, IGNORED void *stream)
 int iso_remove(const char *path)
 {
     string_length(path);
-    return any_outcome();
+    return any_status();
 }
 
 /* The sprintf family, given bounds on the length of the text: see analysis/prepare/formats.c. */

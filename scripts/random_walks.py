@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from differential import Tools, run, verdicts_by_line
@@ -107,8 +107,9 @@ class Generator:
         self.labels = 0
 
     def fill(self, template: str, depth: int = 1) -> str:
-        makers = {"{v}": lambda: self.place(depth), "{e}": lambda: self.expression(depth),
-                  "{i}": lambda: f"{self.expression(0)} % 8", "{w}": lambda: self.random.choice("xyz")}
+        makers: dict[str, Callable[[], str]] = {
+            "{v}": lambda: self.place(depth), "{e}": lambda: self.expression(depth),
+            "{i}": lambda: f"{self.expression(0)} % 8", "{w}": lambda: self.random.choice("xyz")}
         for key, make in makers.items():
             while key in template:
                 template = template.replace(key, make(), 1)

@@ -79,13 +79,22 @@ static void adopt_tested_value(struct interpreter *machine, const struct operati
             machine->values[test->operands[1 - side]].taint = 0;
 }
 
+/* Two calls of one outside function may well have to agree, as two of `is_enabled()` would. */
+static bool asks_again(const struct interpreter *machine, taint mark)
+{
+    const struct operation *first = unit_operation(machine->unit, machine->choice & TAINT_CULPRIT);
+    const struct operation *second = unit_operation(machine->unit, mark & TAINT_CULPRIT);
+    return first != second && first->opcode == OP_HAVOC && second->opcode == OP_HAVOC &&
+           first->text && first->text == second->text;
+}
+
 void blame_branch(struct interpreter *machine, const struct operation *branch,
                   struct value condition)
 {
     taint mark = number_taint(condition, machine->location);
     if (!mark)
         return;
-    if (mark & TAINT_UNMODELLED || machine->path ||
+    if (mark & TAINT_UNMODELLED || machine->path || asks_again(machine, mark) ||
         !is_offered_choice(machine, branch, condition.low)) {
         machine->path = taint_join(machine->path, mark);
         return;
