@@ -68,6 +68,11 @@ void witness_free(struct witness *witness)
     g_free(witness);
 }
 
+bool witness_is_exact(const struct witness *witness)
+{
+    return witness->is_violation && g_str_has_prefix(witness->producer ?: "", "Vouch ");
+}
+
 char *witness_creation_time(void)
 {
     gint64 seconds = g_get_real_time() / G_USEC_PER_SEC;

@@ -277,8 +277,12 @@ const char *outline_function_at(const struct outline *outline, uint32_t token)
 static bool is_in_declarator(const struct outline *outline, uint32_t token)
 {
     const struct statement *owner = outline_owner(outline, token);
-    return owner->kind == STATEMENT_DECLARATION &&
-           !c_token_find(outline->tokens, owner->first, token, "= [");
+    if (owner->kind != STATEMENT_DECLARATION)
+        return false;
+    uint32_t start = owner->first;
+    for (uint32_t comma = 0; (comma = c_token_find(outline->tokens, start, token, ","));)
+        start = comma + 1;
+    return !c_token_find(outline->tokens, start, token, "= [");
 }
 
 uint32_t outline_call_start(const struct outline *outline, uint32_t closing)

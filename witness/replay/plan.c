@@ -190,7 +190,7 @@ struct plan *plan_new(const struct witness *witness, const struct source *source
                           .feeds = g_ptr_array_new_with_free_func(free_feed)};
     follow_path(plan, witness, path, source);
     /* The format lets a path stop short of the failure, and other tools' paths often do. */
-    if (path->len && g_str_has_prefix(witness->producer ?: "", "Vouch")) {
+    if (path->len && witness_is_exact(witness)) {
         const struct witness_edge *last = path->pdata[path->len - 1];
         plan->failure = source_line(source, last->start_line).place;
     }

@@ -123,7 +123,9 @@ static GArray *sites_for(const struct reading *reading, const struct witness_edg
 {
     const struct submission *submission = reading->experiment->submission;
     const struct outline *outline = reading->outline;
-    if (edge_is_unguarded(edge))
+    bool is_failure = !reading->is_loose && witness_is_exact(reading->witness) && is_plain(edge) && !edge->assumption &&
+                      node_at(reading->witness, edge->target)->is_violation;
+    if (is_failure || edge_is_unguarded(edge))
         return g_array_new(FALSE, FALSE, sizeof(struct site));
     GArray *sites = sites_of_edge(outline, edge, submission->trusts_offsets);
     if (edge->enters_loop_head && edge->assumption)

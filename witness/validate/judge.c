@@ -35,12 +35,6 @@ static G_GNUC_PRINTF(2, 3) struct judgement rule(enum validity validity, const c
     return judgement;
 }
 
-/* Vouch lists every input of the run that it found. */
-static bool lists_all_inputs(const struct witness *witness)
-{
-    return witness->is_violation && g_str_has_prefix(witness->producer ?: "", "Vouch ");
-}
-
 static struct experiment *design(const struct submission *submission, enum question question,
                                  uint32_t probe)
 {
@@ -52,7 +46,7 @@ static struct experiment *design(const struct submission *submission, enum quest
         waypoints_add_steps(experiment);
     else
         automaton_add_steps(experiment, question == ASK_LOOSE);
-    steps_install(experiment, probe, question == ASK_STRICT && lists_all_inputs(witness));
+    steps_install(experiment, probe, question == ASK_STRICT && witness_is_exact(witness));
     return experiment;
 }
 
@@ -274,18 +268,18 @@ static struct judgement judge_violation(const struct court *court)
         return rule(VALIDITY_UNKNOWN, "%s", strict.experiment->looser);
     if (failure && !follows_witness(strict.experiment, failure))
         return rule(VALIDITY_UNKNOWN, "a block leaks before the witness's end");
-    if (failure && witness->waypoints->len && !lists_all_inputs(witness) && is_in_header(court, failure))
+    if (failure && witness->waypoints->len && !witness_is_exact(witness) && is_in_header(court, failure))
         return rule(VALIDITY_UNKNOWN, "a run fails in '%s', where no target can point", failure->place.file);
     if (failure)
         return rule(VALIDITY_CONFIRMED, "a run follows the witness and fails at line %u: %s",
                     failure->place.line, failure->message);
-    if (strict.verdict != VERDICT_PROVED || !(witness->nodes->len || lists_all_inputs(witness)))
+    if (strict.verdict != VERDICT_PROVED || !(witness->nodes->len || witness_is_exact(witness)))
         return judge_safe_path(court, ASK_STRICT, &strict);
     OUTCOME loose = ask(court, ASK_LOOSE, 0);
     if (loose.verdict != VERDICT_VIOLATED)
         return judge_safe_path(court, ASK_LOOSE, &loose);
     return rule(VALIDITY_UNKNOWN,
-                lists_all_inputs(witness)
+                witness_is_exact(witness)
                     ? "the inputs that the witness lists lead to no failure, but with further "
                       "inputs they may"
                     : "a run fails only if it passes by edges that it seems to match");
