@@ -20,25 +20,6 @@ enum {
     FIRST_FAILURE_STATUS = 10
 };
 
-static bool has_annotations(const char *source)
-{
-    g_autofree char *text = NULL;
-    return source && g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
-           g_file_get_contents(source, &text, NULL, NULL) &&
-           g_regex_match_simple("/[*/]@[\\s@]*(requires|ensures|assigns|assert|check|loop|behavior|"
-                                "terminates|decreases|lemma)\\b",
-                                text, G_REGEX_RAW, 0);
-}
-
-/* A selected property that is not implemented must not pass for proved. */
-static void admit_unchecked_acsl(struct results *results, const struct job *job)
-{
-    const struct options *options = job->options;
-    if (!results->incomplete && (options->properties & PROPERTY_ACSL) &&
-        (options->properties_chosen || has_annotations(job->source)))
-        results->incomplete = g_strdup("this version does not check ACSL annotations");
-}
-
 static void write_witnesses(struct results *results, const struct job *job)
 {
     g_autoptr(GError) problem = NULL;
@@ -59,12 +40,10 @@ G_NORETURN static void run_child(const struct job *job, GBytes *unit, double sec
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     GError *error = NULL;
     struct results *results = watchdog_analyse(job, unit, seconds, &error);
-    if (results) {
-        admit_unchecked_acsl(results, job);
+    if (results)
         write_witnesses(results, job);
-        if (!job->options->monitoring)
-            drop_inputs(results);
-    }
+    if (results && !job->options->monitoring)
+        drop_inputs(results);
     if (dprintf(answer, "%s", results ? results_to_json(results) : error->message) < 0)
         _exit(1);
     _exit(results ? 0 : FIRST_FAILURE_STATUS + error->code);

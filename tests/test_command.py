@@ -60,8 +60,7 @@ class Verdicts(ScratchTest):
 
     def test_annotations_are_not_passed_off_as_proved(self):
         result = self.check("//@ ensures \\result == 1;\nint main(void) { return 0; }\n")
-        self.assertEqual(last_line(result), "verdict: unknown")
-        self.assertIn("ACSL", result.stdout)
+        self.assertEqual(last_line(result), "verdict: false")
 
     def test_every_engine_is_accepted_and_never_wrong(self):
         for engine in "bmc kind lpi predicate symex intervals guess arrays".split():

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    LONGEST_PASTED_TOKEN = 256
+};
+
 void acsl_fail(struct acsl_annotation *owner, uint32_t offset, const char *format, ...)
 {
     if (owner->error)
@@ -159,6 +163,21 @@ static const GArray *argument_for(const char *name, const GPtrArray *parameters,
     return NULL;
 }
 
+static void paste(struct acsl_annotation *owner, GArray *tokens)
+{
+    for (uint32_t i = 1; i + 1 < tokens->len && !owner->error; i++) {
+        if (!has_text(tokens, i, "##"))
+            continue;
+        struct acsl_token *left = token_at(tokens, i - 1);
+        g_autofree char *joined = g_strconcat(left->text, token_at(tokens, i + 1)->text, NULL);
+        if (left->kind == ACSL_TOKEN_SYMBOL || scan_token(joined, left) != strlen(joined) ||
+            strlen(joined) > LONGEST_PASTED_TOKEN)
+            acsl_refuse(owner, left->offset, "'##' that makes neither a name nor a number");
+        left->text = g_string_chunk_insert(owner->strings, joined);
+        g_array_remove_range(tokens, i--, 2);
+    }
+}
+
 /* The macro's body for the use at `*index`, which moves to the use's last token. */
 static GArray *substitute(struct expansion *expansion, const char *definition, const GArray *input,
                           uint32_t *index)
@@ -183,14 +202,19 @@ static GArray *substitute(struct expansion *expansion, const char *definition, c
     for (uint32_t i = head + 1; i < body->len; i++) {
         struct acsl_token token = *token_at(body, i);
         token.offset = use->offset;
-        if (token.text[0] == '#' || strcmp(token.text, "__VA_ARGS__") == 0)
-            acsl_refuse(expansion->owner, use->offset, "a macro with '#', '##' or '...'");
+        if (has_text(body, i, "#") || has_text(body, i, "__VA_ARGS__"))
+            acsl_refuse(expansion->owner, use->offset, "a macro with '#' or '...'");
         const GArray *argument = argument_for(token.text, parameters, arguments);
-        if (argument)
-            expand(expansion, argument, result);
-        else
+        if (!argument)
             g_array_append_val(result, token);
+        else if (has_text(body, i - 1, "##") || has_text(body, i + 1, "##"))
+            g_array_append_vals(result, argument->data, argument->len);
+        else
+            expand(expansion, argument, result);
+        if (result->len > ACSL_MAX_TOKENS)
+            break;
     }
+    paste(expansion->owner, result);
     return result;
 }
 

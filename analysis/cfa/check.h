@@ -25,6 +25,9 @@ enum check_kind {
     CHECK_UNREACHABLE,      /* -; __builtin_unreachable */
     CHECK_ARRAY_LENGTH,     /* the length; the variable-length array */
     CHECK_NONNULL,          /* the pointer; the function whose argument it is */
+    CHECK_CLAUSE,           /* -; the ACSL clause */
+    CHECK_PRECONDITION,     /* -; the callee's `requires` clause */
+    CHECK_FRAME,            /* -; the `assigns` clause that a write must keep to */
     CHECK_KIND_COUNT
 };
 

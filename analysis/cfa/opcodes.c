@@ -3,7 +3,7 @@
 static const struct opcode_form forms[OPCODE_COUNT] = {
     [OP_NOTHING] = {"nothing", NULL, OPERAND_ABSENT, {OPERAND_ABSENT}, false},
     [OP_LOOP] = {"loop", NULL, OPERAND_ABSENT, {OPERAND_ABSENT}, false},
-    [OP_LABEL] = {"label", NULL, OPERAND_ABSENT, {OPERAND_ABSENT}, false},
+    [OP_LABEL] = {"label", NULL, OPERAND_ABSENT, {OPERAND_OPTIONAL}, false},
     [OP_ADD] = {"add", "+", OPERAND_LIKE_A, {OPERAND_NUMBER, OPERAND_LIKE_A}, true},
     [OP_SUBTRACT] = {"subtract", "-", OPERAND_LIKE_A, {OPERAND_NUMBER, OPERAND_LIKE_A}, true},
     [OP_MULTIPLY] = {"multiply", "*", OPERAND_LIKE_A, {OPERAND_NUMBER, OPERAND_LIKE_A}, true},

@@ -19,7 +19,10 @@ enum opcode {
        named variables, and the addresses of the named objects, that are in scope and not hidden.
        They are not uses. */
     OP_LOOP,
-    OP_LABEL, /* a source label called `text` */
+    /* A source label called `text`; or else the place of the annotation `detail`. A loop's has two
+       places: before the loop, and where each iteration starts. The second has the operand a set,
+       and arguments as for OP_LOOP. */
+    OP_LABEL,
 
     /* result = a op b, all of one type. Integers wrap. Floats (first five only) round to nearest.
      */

@@ -13,9 +13,13 @@
 #define FUNCTION_TYPE "(uuuuuuuuuuuuuu)"
 #define OPERATION_TYPE "(uuuuuuuuuuuuuu)"
 #define CHECK_TYPE "(uuuuuuuuuu)"
-#define BODY_TYPE                                                                                  \
+#define ANNOTATION_TYPE "(uuuuuuuu)"
+#define BINDING_TYPE "(uuuu)"
+#define FIRST_PARTS                                                                                \
     "(a" HEADER_TYPE "ayaya" TYPE_TYPE "a" MEMBER_TYPE "a" VARIABLE_TYPE "a" OBJECT_TYPE           \
-    "a" RELOCATION_TYPE "a" FUNCTION_TYPE "a" OPERATION_TYPE "a" CHECK_TYPE "au)"
+    "a" RELOCATION_TYPE "a" FUNCTION_TYPE "a" OPERATION_TYPE "a" CHECK_TYPE "au"
+#define FIRST_BODY_TYPE FIRST_PARTS ")"
+#define BODY_TYPE FIRST_PARTS "a" ANNOTATION_TYPE "a" BINDING_TYPE ")"
 
 /* A record that changes size needs a new format version, and a reader for the old one. */
 G_STATIC_ASSERT(sizeof(struct unit_header) == 32 && sizeof(struct type) == 40);
@@ -23,10 +27,11 @@ G_STATIC_ASSERT(sizeof(struct member) == 24 && sizeof(struct variable) == 56);
 G_STATIC_ASSERT(sizeof(struct object) == 72 && sizeof(struct relocation) == 16);
 G_STATIC_ASSERT(sizeof(struct function) == 56 && sizeof(struct operation) == 56);
 G_STATIC_ASSERT(sizeof(struct check) == 40);
+G_STATIC_ASSERT(sizeof(struct annotation) == 32 && sizeof(struct word_binding) == 16);
 
 enum {
-    FORMAT_VERSION = 1,
-    TABLE_COUNT = 9
+    FORMAT_VERSION = 2, /* the first has no annotations and no bindings */
+    TABLE_COUNT = 11
 };
 
 enum part {
@@ -51,7 +56,9 @@ static struct table nth_table(const struct unit *unit, size_t index)
                                               {unit->functions, FUNCTION_TYPE},
                                               {unit->operations, OPERATION_TYPE},
                                               {unit->checks, CHECK_TYPE},
-                                              {unit->lists, "u"}};
+                                              {unit->lists, "u"},
+                                              {unit->annotations, ANNOTATION_TYPE},
+                                              {unit->bindings, BINDING_TYPE}};
     return tables[index];
 }
 
@@ -108,9 +115,9 @@ static bool unpack_strings(struct unit *unit, GVariant *body)
     return true;
 }
 
-static bool unpack_body(struct unit *unit, GVariant *body)
+static bool unpack_body(struct unit *unit, GVariant *body, uint32_t version)
 {
-    if (!g_variant_is_of_type(body, G_VARIANT_TYPE(BODY_TYPE)))
+    if (!g_variant_is_of_type(body, G_VARIANT_TYPE(version == 1 ? FIRST_BODY_TYPE : BODY_TYPE)))
         return false;
     gsize count;
     const struct unit_header *header = unpack(body, PART_HEADER, sizeof *header, &count);
@@ -119,7 +126,7 @@ static bool unpack_body(struct unit *unit, GVariant *body)
     unit->header = *header;
     const uint8_t *bytes = unpack(body, PART_BYTES, 1, &count);
     unit_add_bytes(unit, bytes, (uint32_t)count);
-    for (size_t index = 0; index < TABLE_COUNT; index++) {
+    for (size_t index = 0; index < g_variant_n_children(body) - PART_FIRST_TABLE; index++) {
         GArray *table = nth_table(unit, index).records;
         const void *records =
             unpack(body, PART_FIRST_TABLE + index, g_array_get_element_size(table), &count);
@@ -146,10 +153,10 @@ struct unit *unit_deserialise(GBytes *bytes, GError **error)
     struct unit *unit = unit_new();
     /* The body's type is stored after it, so a unit that is cut short has lost that. */
     bool is_intact = version && !g_variant_is_of_type(body, G_VARIANT_TYPE_UNIT);
-    if (is_intact && version != FORMAT_VERSION)
+    if (is_intact && version > FORMAT_VERSION)
         g_set_error(error, UNIT_ERROR, 0, "the unit has format version %u; this Vouch reads %d",
                     version, FORMAT_VERSION);
-    else if (!is_intact || !unpack_body(unit, body))
+    else if (!is_intact || !unpack_body(unit, body, version))
         g_set_error_literal(error, UNIT_ERROR, 0, "the unit is cut short or damaged");
     else if (unit_validate(unit, error))
         return unit;

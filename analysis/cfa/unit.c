@@ -26,6 +26,8 @@ struct unit *unit_new(void)
     unit->functions = new_table(sizeof(struct function));
     unit->operations = new_table(sizeof(struct operation));
     unit->checks = new_table(sizeof(struct check));
+    unit->annotations = new_table(sizeof(struct annotation));
+    unit->bindings = new_table(sizeof(struct word_binding));
     unit->lists = new_table(sizeof(uint32_t));
     unit->bytes = g_byte_array_new();
     unit->string_index = g_hash_table_new(g_str_hash, g_str_equal);
@@ -38,9 +40,9 @@ void unit_free(struct unit *unit)
 {
     if (!unit)
         return;
-    GArray *tables[] = {unit->types,      unit->members,     unit->variables,
-                        unit->objects,    unit->relocations, unit->functions,
-                        unit->operations, unit->checks,      unit->lists};
+    GArray *tables[] = {unit->types,       unit->members,     unit->variables,  unit->objects,
+                        unit->relocations, unit->functions,   unit->operations, unit->checks,
+                        unit->lists,       unit->annotations, unit->bindings};
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         g_array_unref(tables[index]);
     g_hash_table_unref(unit->string_index);

@@ -148,6 +148,42 @@ struct function {
     struct position position, end;
 };
 
+enum annotation_place {
+    ANNOTATION_GLOBAL,    /* at file scope, and before no function */
+    ANNOTATION_CONTRACT,  /* at file scope, before a declaration of `function` */
+    ANNOTATION_STATEMENT, /* in `function`; an OP_LABEL marks the place */
+    ANNOTATION_LOOP,      /* likewise, before a loop */
+    ANNOTATION_MISPLACED, /* in a directive, or in code that is not translated */
+    ANNOTATION_PLACE_COUNT
+};
+
+/* An ACSL comment, unparsed, with what its words mean at its place. */
+struct annotation {
+    uint32_t place;
+    string_id text; /* with its delimiters */
+    function_id function;
+    struct span bindings; /* in the binding table */
+    struct position position;
+};
+
+/* Each comment says what `value` is. */
+enum binding_kind {
+    BINDING_MACRO,     /* a string: the definition */
+    BINDING_TYPE,      /* -; the name is a typedef, or is as in "struct point" */
+    BINDING_VARIABLE,  /* the variable, or an enumerator's constant */
+    BINDING_OBJECT,    /* a variable or a constant that holds its address */
+    BINDING_PARAMETER, /* its index in a call's arguments; a contract lists all, named or not */
+    BINDING_RESULT,    /* - */
+    BINDING_KIND_COUNT
+};
+
+struct word_binding {
+    uint32_t kind;
+    string_id name;
+    uint32_t value;
+    type_id type;
+};
+
 enum unit_flag {
     UNIT_CHAR_IS_SIGNED = 1 << 0,
     UNIT_HOSTED = 1 << 1, /* the C library's names have their standard meaning */
@@ -165,6 +201,7 @@ struct unit {
     struct unit_header header;
     GPtrArray *strings;
     GArray *types, *members, *variables, *objects, *relocations, *functions, *operations, *checks;
+    GArray *annotations, *bindings;
     GArray *lists;     /* of uint32_t: parameters, arguments, notes */
     GByteArray *bytes; /* initial contents */
     GHashTable *string_index, *constant_index;
@@ -215,6 +252,8 @@ UNIT_ACCESSOR(relocation, relocations)
 UNIT_ACCESSOR(function, functions)
 UNIT_ACCESSOR(operation, operations)
 UNIT_ACCESSOR(check, checks)
+UNIT_ACCESSOR(annotation, annotations)
+UNIT_ACCESSOR(word_binding, bindings)
 #undef UNIT_ACCESSOR
 
 static inline const char *unit_string(const struct unit *unit, string_id string)

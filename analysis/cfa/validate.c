@@ -143,6 +143,8 @@ static void check_function(struct validation *validation, const struct unit *uni
 static uint64_t detail_limit(const struct unit *unit, const struct operation *operation)
 {
     switch (operation->opcode) {
+    case OP_LABEL:
+        return unit->annotations->len;
     case OP_ROUND:
         return ROUNDING_COUNT;
     case OP_SCRAMBLE:
@@ -190,6 +192,28 @@ static void check_check(struct validation *validation, const struct unit *unit, 
     check_string(validation, "subject", check->subject);
     check_string(validation, "file", check->position.file);
     check_string(validation, "file", check->statement.file);
+}
+
+static void check_annotation(struct validation *validation, const struct unit *unit, uint32_t index)
+{
+    const struct annotation *annotation = unit_annotation(unit, index);
+    below(validation, "place", annotation->place, ANNOTATION_PLACE_COUNT);
+    check_string(validation, "text", annotation->text);
+    below(validation, "function", annotation->function, unit->functions->len);
+    within(validation, "bindings", annotation->bindings, unit->bindings->len);
+    check_string(validation, "file", annotation->position.file);
+}
+
+static void check_binding(struct validation *validation, const struct unit *unit, uint32_t index)
+{
+    const struct word_binding *binding = unit_word_binding(unit, index);
+    below(validation, "kind", binding->kind, BINDING_KIND_COUNT);
+    check_string(validation, "name", binding->name);
+    below(validation, "type", binding->type, unit->types->len);
+    if (binding->kind == BINDING_MACRO)
+        check_string(validation, "definition", binding->value);
+    else if (binding->kind != BINDING_PARAMETER)
+        below(validation, "variable", binding->value, unit->variables->len);
 }
 
 static void check_table(struct validation *validation, const char *name, const GArray *table,
@@ -354,6 +378,8 @@ bool unit_validate(const struct unit *unit, GError **error)
     check_table(&validation, "function", unit->functions, check_function);
     check_table(&validation, "operation", unit->operations, check_operation);
     check_table(&validation, "check", unit->checks, check_check);
+    check_table(&validation, "annotation", unit->annotations, check_annotation);
+    check_table(&validation, "binding", unit->bindings, check_binding);
     check_table(&validation, "function", unit->functions, check_body);
     if (!validation.fault)
         return true;

@@ -22,6 +22,9 @@ static const struct {
     [CHECK_UNREACHABLE] = {"", " is never reached"},
     [CHECK_ARRAY_LENGTH] = {"the length of ", " is positive"},
     [CHECK_NONNULL] = {"the argument of ", " is not null"},
+    [CHECK_CLAUSE] = {"", " holds"},
+    [CHECK_PRECONDITION] = {"the call satisfies ", ""},
+    [CHECK_FRAME] = {"what is written here keeps to ", ""},
 };
 
 char *claim_of_check(const struct unit *unit, check_id id)

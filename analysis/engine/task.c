@@ -95,6 +95,8 @@ static void record_proof(struct task *task, check_id check, const char *engine, 
     if (!task->open[check])
         return;
     task_close(task, check);
+    if (task->only_refutes)
+        return;
     task->proved[check] = true;
     g_autofree char *invariant = has_invariant ? invariant_of_check(task, check) : NULL;
     ledger_prove(task->ledger, check, engine, invariant);
@@ -127,7 +129,8 @@ static bool starts_in_callback(const struct task *task)
 void task_record(struct task *task, const struct scenario *scenario, const struct run *run,
                  const char *engine)
 {
-    if (run->end != RUN_FAILED)
+    if (run->end != RUN_FAILED ||
+        (task->only_refutes && (run->dependence || !task->open[run->check])))
         return;
     if (!run->dependence && starts_in_callback(task)) {
         ledger_make_conditional(task->ledger, run->check, 0);
@@ -162,6 +165,11 @@ struct run task_refute(struct task *task, check_id check, const struct scenario 
     interpreter_doubt(task->interpreter, 0);
     if (!task->open[check])
         return run;
+    if (task->only_refutes) {
+        if (run.dependence || run.end == RUN_OUT_OF_SIGHT)
+            task_close(task, check);
+        return run;
+    }
     if (run.dependence & DEPENDS_ON_UNMODELLED)
         ledger_blame_construct(task->ledger, check, run.culprit);
     else if (run.dependence || run.end == RUN_OUT_OF_SIGHT)
@@ -174,5 +182,6 @@ struct run task_refute(struct task *task, check_id check, const struct scenario 
 
 void task_explain(struct task *task, check_id check, const char *reason)
 {
-    ledger_explain(task->ledger, check, reason, true);
+    if (!task->only_refutes)
+        ledger_explain(task->ledger, check, reason, true);
 }

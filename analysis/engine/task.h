@@ -33,6 +33,7 @@ struct task {
     bool is_too_large;           /* for a model, within the budget */
     struct intervals *intervals; /* the analysis that both interval engines advance */
     struct ledger *ledger;
+    bool only_refutes; /* the harness has only some of the runs, so violations alone count */
 };
 
 /* `open` holds the check_id to work on. The task borrows everything that it is given. */

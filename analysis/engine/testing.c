@@ -81,7 +81,9 @@ static bool advance(void *state)
 {
     struct tester *tester = state;
     struct task *task = tester->task;
-    uint64_t most = task->options->effort == EFFORT_BUILD ? MOST_ATTEMPTS_IN_BUILD : MOST_ATTEMPTS;
+    /* A probe's runs are mostly discarded at once, for not meeting the preconditions. */
+    bool is_brief = task->options->effort == EFFORT_BUILD && !task->only_refutes;
+    uint64_t most = is_brief ? MOST_ATTEMPTS_IN_BUILD : MOST_ATTEMPTS;
     while (budget_left(&task->budget) && tester->attempt < most) {
         struct run run = run_once(tester);
         if (conclude_from_only_run(task, &run))

@@ -330,6 +330,12 @@ static char *describe(const struct failure *failure)
         return g_strdup_printf("the length of %s is %s, which is not positive", quoted, first);
     case CHECK_NONNULL:
         return g_strdup_printf("%s is given a null pointer where it requires a valid one", quoted);
+    case CHECK_CLAUSE:
+        return g_strdup_printf("%s does not hold", quoted);
+    case CHECK_PRECONDITION:
+        return g_strdup_printf("the call breaks %s", quoted);
+    case CHECK_FRAME:
+        return g_strdup_printf("what is written here is not allowed by %s", quoted);
     default:
         return g_strdup_printf("the check on %s fails", quoted);
     }

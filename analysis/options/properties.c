@@ -184,6 +184,9 @@ enum property property_broken_by(enum check_kind kind)
 {
     static const enum property properties[CHECK_KIND_COUNT] = {
         [CHECK_ASSERT] = PROPERTY_ASSERT,
+        [CHECK_CLAUSE] = PROPERTY_ACSL,
+        [CHECK_PRECONDITION] = PROPERTY_ACSL,
+        [CHECK_FRAME] = PROPERTY_ACSL,
         [CHECK_UNREACH_CALL] = PROPERTY_UNREACH_CALL,
         [CHECK_UNREACH_LABEL] = PROPERTY_UNREACH_LABEL,
         [CHECK_OVERFLOW] = PROPERTY_NO_OVERFLOW,

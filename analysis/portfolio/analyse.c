@@ -2,6 +2,7 @@
 #include "analysis/portfolio/analyse.h"
 
 #include "analysis/engine/ledger.h"
+#include "analysis/portfolio/modular.h"
 #include "analysis/portfolio/reach.h"
 #include "analysis/portfolio/schedule.h"
 #include "analysis/portfolio/summary.h"
@@ -147,6 +148,34 @@ static uint64_t count_open_checks(const struct analysis *analysis)
     return count;
 }
 
+static void keep_undeduced(struct analysis *analysis, struct entry *entry, const bool *is_deduced)
+{
+    for (guint index = entry->open->len; index-- > 0;) {
+        check_id check = g_array_index(entry->open, check_id, index);
+        if (!is_deduced[check])
+            continue;
+        ledger_prove(analysis->ledger, check, "deduction", NULL);
+        g_array_remove_index(entry->open, index);
+        g_array_remove_index(entry->unproved, index);
+    }
+}
+
+static struct modular modular_of(const struct analysis *analysis)
+{
+    return (struct modular){analysis->program,     analysis->options, analysis->results,
+                            analysis->supervision, analysis->ledger,  analysis->smt,
+                            analysis->interpreter};
+}
+
+static void use_contracts(struct analysis *analysis)
+{
+    struct modular modular = modular_of(analysis);
+    g_autofree bool *is_deduced = modular_deduce(&modular, analysis->given);
+    FOR_EACH(struct entry, entry, analysis->entries)
+        keep_undeduced(analysis, entry, is_deduced);
+    modular_probe(&modular, MOST_ENTRY_WORK);
+}
+
 static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
@@ -183,6 +212,8 @@ void analyse(const struct program *program, const struct options *options, struc
         interpreter_limit_memory(analysis.interpreter,
                                  ((uint64_t)options->memory_mebibytes << 20) / 3);
     g_autofree check_id *given = analysis.given = g_new0(check_id, program->unit->checks->len);
+    if (program->contracts)
+        use_contracts(&analysis);
     run_passes(&analysis);
     qualify_proofs(&analysis);
 

@@ -150,6 +150,14 @@ static void pool_intervals(struct schedule *schedule)
     charge(schedule, "witness", before);
 }
 
+static bool takes_part(const struct task *task, const struct slot *slot)
+{
+    if (task->only_refutes)
+        return slot->engine == &testing_engine || slot->engine == &explorer_engine ||
+               slot->engine == &bmc_engine;
+    return (slot->choices | WITH(ENGINE_AUTO)) & WITH(task->options->engine);
+}
+
 bool schedule_run(struct task *task, uint64_t work, struct results *results,
                   struct supervision *supervision)
 {
@@ -157,8 +165,7 @@ bool schedule_run(struct task *task, uint64_t work, struct results *results,
     task->work_limit = work;
     task->budget.stop = &supervision->stop;
     for (size_t index = 0; index < G_N_ELEMENTS(slots); index++)
-        schedule.players[index].is_done =
-            !((slots[index].choices | WITH(ENGINE_AUTO)) & WITH(task->options->engine));
+        schedule.players[index].is_done = !takes_part(task, &slots[index]);
     bool goes_on = true;
     for (uint64_t slice = FIRST_SLICE; goes_on && !is_over(&schedule) && slice < G_MAXINT64 / 1024;
          slice *= SLICE_GROWTH)

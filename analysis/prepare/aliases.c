@@ -111,8 +111,9 @@ static void rewrite(struct emitter *out, const struct moves *moves, struct opera
     g_autofree variable_id *arguments = g_new(variable_id, operation.arguments.count);
     for (uint32_t index = 0; index < operation.arguments.count; index++) {
         variable_id argument = unit_list_item(unit, operation.arguments, index);
-        arguments[index] = operation.opcode == OP_LOOP ? address_for(moves, argument) ?: argument
-                                                       : loaded(out, moves, argument);
+        arguments[index] = operation.opcode == OP_LOOP || operation.opcode == OP_LABEL
+                               ? address_for(moves, argument) ?: argument
+                               : loaded(out, moves, argument);
     }
     operation.arguments = unit_add_list(unit, arguments, operation.arguments.count);
     variable_id target = operation.result, address = address_for(moves, target);
@@ -152,5 +153,9 @@ void allow_for_aliases(struct preparation *preparation)
             rewrite(&out, &moves, operation);
         }
     }
+    FOR_EACH(struct word_binding, binding, unit->bindings)
+        if (binding->kind == BINDING_VARIABLE && address_for(&moves, binding->value))
+            *binding = (struct word_binding){BINDING_OBJECT, binding->name,
+                                             address_for(&moves, binding->value), binding->type};
     g_free(moves.addresses);
 }

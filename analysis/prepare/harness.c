@@ -1,5 +1,6 @@
 /* The synthetic functions in which runs start. */
 #include "analysis/cfa/liveness.h"
+#include "analysis/contracts/contracts.h"
 #include "analysis/prepare/library.h"
 
 static struct emitter begin_harness(const struct preparation *preparation, function_id function,
@@ -85,8 +86,7 @@ static variable_id *any_arguments(struct emitter *out, function_id function, enu
     return arguments;
 }
 
-static variable_id emit_entry_call(struct emitter *out, function_id function,
-                                   const variable_id *arguments)
+variable_id emit_entry_call(struct emitter *out, function_id function, const variable_id *arguments)
 {
     struct function entry = *unit_function(out->unit, function);
     variable_id result =
@@ -135,8 +135,8 @@ function_id build_start_harness(struct preparation *preparation, function_id fun
     return out.function;
 }
 
-function_id build_call_harness(struct preparation *preparation, function_id function,
-                               const GArray *hidden)
+struct emitter begin_call_harness(struct preparation *preparation, function_id function,
+                                  const GArray *hidden)
 {
     struct site site;
     struct emitter out = begin_harness(preparation, function, &site);
@@ -149,8 +149,16 @@ function_id build_call_harness(struct preparation *preparation, function_id func
     FOR_EACH(const variable_id, item, hidden)
         if (!is_constant(out.unit, *item))
             emit_any_variable(&out, *item);
+    return out;
+}
+
+function_id build_call_harness(struct preparation *preparation, function_id function,
+                               const GArray *hidden)
+{
+    struct emitter out = begin_call_harness(preparation, function, hidden);
     enum origin origin = preparation->options->svcomp ? ORIGIN_INPUT : ORIGIN_OUTSIDE;
     g_autofree variable_id *arguments = any_arguments(&out, function, origin);
+    contracts_assume(preparation, &out, function, arguments);
     emit_stop(&out, ENDING_PAUSE, emit_entry_call(&out, function, arguments));
     return out.function;
 }

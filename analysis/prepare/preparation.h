@@ -118,6 +118,12 @@ function_id build_start_harness(struct preparation *preparation, function_id fun
 function_id build_call_harness(struct preparation *preparation, function_id function,
                                const GArray *hidden);
 
+/* The parts of that harness: what stands for earlier calls, and the call itself. */
+struct emitter begin_call_harness(struct preparation *preparation, function_id function,
+                                  const GArray *hidden);
+variable_id emit_entry_call(struct emitter *out, function_id function,
+                            const variable_id *arguments);
+
 /* exposure.c: fills in the program's three sets, and returns the hidden state. */
 GArray *find_exposure(struct preparation *preparation);
 

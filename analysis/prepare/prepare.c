@@ -1,5 +1,6 @@
 #include "analysis/prepare/prepare.h"
 
+#include "analysis/contracts/contracts.h"
 #include "analysis/prepare/library.h"
 
 static struct program *program_new(struct unit *unit)
@@ -21,6 +22,7 @@ void program_free(struct program *program)
     for (size_t index = 0; index < G_N_ELEMENTS(arrays); index++)
         g_clear_pointer(&arrays[index], g_array_unref);
     g_ptr_array_unref(program->assumptions);
+    g_clear_pointer(&program->contracts, contracts_free);
     unit_free(program->unit);
     g_free(program);
 }
@@ -82,8 +84,10 @@ static void build_call_harnesses(struct preparation *preparation)
     struct program *program = preparation->program;
     g_autoptr(GArray) hidden = find_exposure(preparation);
     FOR_EACH(struct entry_point, entry, program->entries)
-        if (!entry->harness)
+        if (!entry->harness) {
             entry->harness = build_call_harness(preparation, entry->function, hidden);
+            contracts_add_probes(preparation, entry->function, hidden);
+        }
     g_array_set_size(program->named_outside, program->unit->variables->len);
     g_array_set_size(program->written_by_callbacks, program->unit->variables->len);
     g_array_set_size(program->exposed_objects, program->unit->objects->len);
@@ -96,6 +100,9 @@ static void remove_unreached_bodies(const struct program *program)
     g_autofree bool *reached = g_new0(bool, program->unit->functions->len);
     FOR_EACH(struct entry_point, entry, program->entries)
         mark_call_graph(program->unit, entry->harness, reached);
+    if (program->contracts)
+        FOR_EACH(struct probe, probe, program->contracts->probes)
+            mark_call_graph(program->unit, probe->harness, reached);
     FOR_EACH_ID(function, program->unit->functions)
         if (!reached[function])
             unit_function(program->unit, function)->entry = 0;
@@ -104,6 +111,7 @@ static void remove_unreached_bodies(const struct program *program)
 static void run_steps(struct preparation *preparation)
 {
     const struct unit *unit = preparation->unit;
+    contracts_start(preparation);
     function_id source_functions = unit->functions->len;
     for (function_id function = 1; function < source_functions; function++)
         lower_calls(preparation, function);
@@ -113,6 +121,7 @@ static void run_steps(struct preparation *preparation)
         select_checks(preparation, function);
     confine_checks(preparation);
     add_callback_entries(preparation);
+    contracts_weave(preparation);
     tidy_functions(preparation);
     allow_for_rounding_modes(preparation);
     allow_for_concurrency(preparation);

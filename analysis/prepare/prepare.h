@@ -35,7 +35,8 @@ struct program {
     /* One bool for each object: the static objects that outside code can name, or that a function
        which it can call may write or hand out. What a run passes to OP_OUTSIDE comes on top. */
     GArray *exposed_objects;
-    GPtrArray *assumptions; /* of strings, for the results */
+    struct contracts *contracts; /* NULL without annotations or stated assumptions */
+    GPtrArray *assumptions;      /* of strings, for the results */
 };
 
 /* Takes over `unit`. `library` is the unit of library models for its target, or NULL. Fails, with a

@@ -39,6 +39,9 @@ const char *check_tag(enum check_kind kind)
         [CHECK_UNREACHABLE] = "vouch-unreachable",
         [CHECK_ARRAY_LENGTH] = "vouch-array-length",
         [CHECK_NONNULL] = "vouch-nonnull",
+        [CHECK_CLAUSE] = "vouch-acsl",
+        [CHECK_PRECONDITION] = "vouch-acsl",
+        [CHECK_FRAME] = "vouch-acsl",
     };
     return tags[kind] ?: "vouch-check";
 }

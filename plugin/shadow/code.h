@@ -23,6 +23,7 @@ struct function_code {
     std::vector<type_id> temporaries;
     std::vector<std::vector<variable_id>> argument_lists; /* by `arguments.first` */
     std::vector<position> read_statements;
+    std::set<variable_id> annotated; /* what an annotation may read */
     label_id labels;
     position here, statement;
 };

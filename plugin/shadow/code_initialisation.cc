@@ -75,7 +75,8 @@ void check_initialisation()
         code.here = step.position;
         if (is_doubtful[index])
             check_read(step, flags[step.operands[1]]);
-        if (!is_read(step) && (writes_flagged || !is_declaration(step)))
+        if (!is_read(step) &&
+            (writes_flagged || !is_declaration(step) || code.annotated.count(step.result)))
             code.steps.push_back(step);
         if (writes_flagged)
             assign(flags[step.result], truth(!is_declaration(step)));

@@ -43,6 +43,8 @@ extern tree c_fully_fold(tree, bool, bool *, bool) FRONT_END_ONLY;
 extern tree perform_integral_promotions(tree) FRONT_END_ONLY;
 extern tree add_stmt(tree) FRONT_END_ONLY;
 extern stmt_tree current_stmt_tree(void) FRONT_END_ONLY;
+extern tree identifier_global_value(tree) FRONT_END_ONLY;
+extern tree identifier_global_tag(tree) FRONT_END_ONLY;
 extern int c_inhibit_evaluation_warnings FRONT_END_ONLY;
 // NOLINTEND(readability-redundant-declaration)
 
@@ -74,6 +76,19 @@ inline void ignore_automatic_initialisation()
 inline bool arguments_are_evaluated_last_first()
 {
     return PUSH_ARGS_REVERSED;
+}
+
+/* The start of libcpp's reader, which no installed header describes. It has been so since GCC 3. */
+struct reader_start {
+    void *buffer, *overlaid_buffer;
+    unsigned char in_directive, directive_wants_padding, skipping;
+};
+
+inline reader_start state_of(const cpp_reader *reader)
+{
+    reader_start start;
+    memcpy(&start, (const void *)reader, sizeof start);
+    return start;
 }
 
 inline const char *name_of(const_tree declaration)

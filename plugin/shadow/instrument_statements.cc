@@ -1,4 +1,5 @@
 /* Markers for full expressions, loops, array lengths and operations that the parser folded. */
+#include "plugin/shadow/annotations.h"
 #include "plugin/shadow/instrument.h"
 #include "plugin/shadow/order.h"
 #include "plugin/shadow/source.h"
@@ -28,7 +29,7 @@ static tree full_condition(tree condition, tree statement)
 
 static void instrument_slot(tree &slot)
 {
-    if (!slot)
+    if (!slot || marker_kind_of(slot) == MARK_ANNOTATION)
         return;
     if (is_statement(slot)) {
         slot = instrument_statement(slot);
@@ -44,9 +45,14 @@ static void instrument_loop(tree loop, tree &condition, tree &body)
 {
     bool repeats = !condition || !integer_zerop(condition);
     if (repeats)
-        condition = in_sequence(position_marker(MARK_LOOP, position_at(EXPR_LOCATION(loop))),
-                                condition ? full_condition(condition, loop) : boolean_true_node);
+        condition = condition ? full_condition(condition, loop) : boolean_true_node;
     instrument_slot(body);
+    tree &start = TREE_CODE(loop) == DO_STMT ? body : condition;
+    for (tree marker : iteration_markers(loop))
+        start = start ? in_sequence(marker, start) : marker;
+    if (repeats)
+        condition =
+            in_sequence(position_marker(MARK_LOOP, position_at(EXPR_LOCATION(loop))), condition);
 }
 
 static tree length_checks(tree variable)

@@ -30,6 +30,7 @@ enum marker_kind {
     MARK_UNDECIDED,  /* -: the checks of the site's operation cannot be decided */
     MARK_ORDER,      /* an enum origin: yields the bit that stands around unsequenced operands */
     MARK_OPAQUE,     /* -: stands for code that is not translated */
+    MARK_ANNOTATION, /* its number, and whether a loop's iteration starts here */
 };
 
 enum {

@@ -2,6 +2,7 @@
    translate the functions that the unit needs; write the unit and exit. */
 #include "plugin/shadow/shadow.h"
 
+#include "plugin/shadow/annotations.h"
 #include "plugin/shadow/barriers.h"
 #include "plugin/shadow/instrument.h"
 #include "plugin/shadow/macros.h"
@@ -61,8 +62,16 @@ static void on_declaration(void *data, void *)
         keep_from_folding(declaration);
 }
 
+static void on_declaration_end(void *declaration, void *)
+{
+    if (declaration)
+        annotations_note_declaration((tree)declaration);
+    on_declaration(declaration, NULL);
+}
+
 static void on_function_start(void *function, void *)
 {
+    annotations_note_definition((tree)function);
     drop_instrumentation();
     on_declaration(function, NULL);
     TREE_USED(builtin_decl_explicit(BUILT_IN_CONSTANT_P)) = 0;
@@ -79,7 +88,7 @@ static void on_function_parsed(void *data, void *)
         parsed = opaque_body(function, "OpenMP");
     else if (TREE_USED(builtin_decl_explicit(BUILT_IN_CONSTANT_P)) && !constant_p_is_faithful())
         parsed = opaque_body(function, "__builtin_constant_p");
-    define_function(function, parsed);
+    define_function(function, annotations_settle(function, parsed));
     DECL_SAVED_TREE(function) = build_empty_stmt(UNKNOWN_LOCATION);
 }
 
@@ -135,6 +144,7 @@ static void compile()
     ignore_precompiled_headers();
     if (sees_more)
         macros_start();
+    annotations_start();
     openmp_watch();
     barriers_start();
     parse_file();
@@ -144,12 +154,14 @@ static void compile()
 
     bitmap_obstack_initialize(NULL);
     add_own_symbols();
+    annotations_add_symbols();
     summarise_effects(defined_functions());
     translation_pass pass;
     while (tree function = next_untranslated_function())
         translate(function, &pass);
     if (seen_error())
         exit(FATAL_EXIT_CODE);
+    annotations_finish();
     write_unit();
     fflush(NULL);
     _exit(SUCCESS_EXIT_CODE);
@@ -166,7 +178,7 @@ void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asse
     vouch::openmp_switch_off();
     vouch::parse_file = lang_hooks.parse_file;
     lang_hooks.parse_file = vouch::compile;
-    register_callback(plugin_name, PLUGIN_FINISH_DECL, vouch::on_declaration, NULL);
+    register_callback(plugin_name, PLUGIN_FINISH_DECL, vouch::on_declaration_end, NULL);
     register_callback(plugin_name, PLUGIN_START_PARSE_FUNCTION, vouch::on_function_start, NULL);
     register_callback(plugin_name, PLUGIN_PRE_GENERICIZE, vouch::on_function_parsed, NULL);
 }

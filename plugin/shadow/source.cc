@@ -86,7 +86,7 @@ static std::vector<std::string> read_lines(const char *file)
     return lines;
 }
 
-static const std::vector<std::string> &lines_of(const char *file)
+const std::vector<std::string> &lines_of(const char *file)
 {
     static std::map<std::string, std::vector<std::string>> files;
     if (!files.count(file))

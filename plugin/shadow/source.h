@@ -20,6 +20,9 @@ position position_at(location_t location);
 /* The first character of the location's range. */
 position start_at(location_t location);
 
+/* A file's lines without their endings; none if it cannot be read. */
+const std::vector<std::string> &lines_of(const char *file);
+
 /* The expression as it is written or, inside a macro, as spell() gives it. */
 std::string source_text(tree expression);
 /* The expression in C, rebuilt from its tree without conversions. */

@@ -1,4 +1,5 @@
 /* The checks that markers stand for. */
+#include "plugin/shadow/annotations.h"
 #include "plugin/shadow/translate.h"
 
 #include <cmath>
@@ -236,6 +237,8 @@ void translate_marker(gcall *call)
         return leave_undecided(place, "an undefined constant operation that may not be evaluated");
     case MARK_OPAQUE:
         return give_up(unit_string(the_unit, place.subject));
+    case MARK_ANNOTATION:
+        return translate_annotation(tree_to_uhwi(operands[0]), tree_to_uhwi(operands[1]));
     case MARK_FOLDED:
         return;
     default:

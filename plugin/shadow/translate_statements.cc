@@ -45,7 +45,7 @@ void give_up(const std::string &construct)
 {
     site place = site_here(construct);
     unmodelled_state(construct);
-    for (uint32_t kind = 0; kind < CHECK_KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < CHECK_CLAUSE; kind++)
         if (kind != CHECK_LEAK && kind != CHECK_CLEANUP)
             emit_undecided((check_kind)kind, place, construct);
     for (tree function : defined_functions())
@@ -99,7 +99,9 @@ static void translate_condition(gcond *statement)
         bit = comparison(relation, first, value_of(right));
     }
     /* `while (1)` has no exit. Other dead branches stay, so that their checks count as proved. */
-    if (is_constant(bit) && !code.steps.empty() && code.steps.back().opcode == OP_LOOP)
+    if (is_constant(bit) && !code.steps.empty() &&
+        (code.steps.back().opcode == OP_LOOP ||
+         (code.steps.back().opcode == OP_LABEL && code.steps.back().operands[0])))
         return jump_to(constant_value(bit) ? when_set : when_clear);
     bool is_ghost = body.ghost_bits.count(bit);
     jump_if(bit, when_set,

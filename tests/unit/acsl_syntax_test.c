@@ -53,6 +53,7 @@ static void test_spellings(void)
     expect("assert 0x10 + 010 + 'a' + '\\n' // note\n @ ≤ 3UL;", "assert 16 + 8 + 97 + 10 <= 3;");
     expect("assert \\exists int a, *p; a[0..1];",
            "assert \\exists int a; \\exists int * p; a[0 .. 1];");
+    expect("assert GLUE(1, UL) + GLUE(LIM, IT);", "assert 1 + 10;");
     expect("assert MAX(LIMIT, SELF);", "assert 10 > SELF + 1 ? 10 : SELF + 1;");
 }
 
@@ -63,7 +64,8 @@ static void test_errors(void)
     expect("assert a < b > c;", "17: chained comparisons must run one way");
     expect("ghost int x;", "4: 'ghost' is not supported");
     expect("assert 1.5 > 0;", "11: a real constant is not supported");
-    expect("assert GLUE(a, b);", "11: a macro with '#', '##' or '...' is not supported");
+    expect("assert GLUE(a, +);",
+           "16: '##' that makes neither a name nor a number is not supported");
 }
 
 static void test_limits(void)
