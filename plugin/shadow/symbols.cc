@@ -210,7 +210,9 @@ static uint32_t variable_linkage(tree variable)
     /* What another section holds at the start is up to the linker script. */
     bool is_defined = !DECL_EXTERNAL(variable) && !DECL_HARD_REGISTER(variable) &&
                       !has_attribute(variable, "noinit") && !alias_target(variable);
-    return linkage_of(variable, is_defined);
+    /* Under -fcommon, another unit may give a tentative definition its value. */
+    bool is_common = TREE_PUBLIC(variable) && DECL_COMMON(variable) && !initialiser_of(variable);
+    return linkage_of(variable, is_defined) | (is_common ? LINKAGE_WEAK : 0);
 }
 
 static void add_global_variable(tree declaration, global &entry)
@@ -315,6 +317,30 @@ static void note_alias(tree symbol)
         alias_targets.insert(definition);
 }
 
+static tree mark_as_hook(tree *node, int *, void *runs_first)
+{
+    if (TREE_CODE(*node) == FUNCTION_DECL && runs_first)
+        DECL_STATIC_CONSTRUCTOR(*node) = 1;
+    else if (TREE_CODE(*node) == FUNCTION_DECL)
+        DECL_STATIC_DESTRUCTOR(*node) = 1;
+    return NULL_TREE;
+}
+
+/* The start-up code calls the functions whose addresses lie in these sections. */
+static void note_hooks(tree variable)
+{
+    const char *section = DECL_SECTION_NAME(variable);
+    tree initial = initialiser_of(variable);
+    if (!section || !initial)
+        return;
+    bool runs_first = g_str_has_prefix(section, ".init_array") ||
+                      g_str_has_prefix(section, ".preinit_array") ||
+                      g_str_has_prefix(section, ".ctors");
+    if (runs_first || g_str_has_prefix(section, ".fini_array") ||
+        g_str_has_prefix(section, ".dtors"))
+        walk_tree_without_duplicates(&initial, mark_as_hook, runs_first ? variable : NULL);
+}
+
 void add_own_symbols()
 {
     std::vector<tree> variables;
@@ -323,6 +349,7 @@ void add_own_symbols()
     variables.push_back(variable->decl);
     std::sort(variables.begin(), variables.end(),
               [](tree left, tree right) { return DECL_UID(left) < DECL_UID(right); });
+    std::for_each(variables.begin(), variables.end(), note_hooks);
     for (tree declaration : variables)
         if (DECL_NAME(declaration) && !is_local_symbol(declaration) && !alias_target(declaration))
             named_definitions.emplace(name_of(declaration), declaration);
