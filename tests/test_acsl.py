@@ -55,13 +55,18 @@ class Annotations(ScratchTest):
 
     def test_unsupported_and_misplaced_annotations_are_named(self):
         self.check("//@ ghost int g;\n//@ requires \\true;\nint x;\n"
-                   "void f(int *p) {\n//@ assert \\freeable(p);\n//@ loop invariant x;\nx = 0;\nwhile (x);\n}\n", "unknown",
-                   "'ghost' is not supported", "'\\freeable' is not supported",
-                   "'requires' must stand directly before a function", "'loop invariant' must stand directly before a loop")
+                   "void f(int *p) {\n//@ assert \\freeable(p);\n//@ loop invariant x;\nx = 0;\nwhile (x);\n}\n",
+                   "unknown", "'ghost' is not supported", "'\\freeable' is not supported",
+                   "'requires' must stand directly before a function",
+                   "'loop invariant' must stand directly before a loop")
 
     def test_other_tools_comments_are_ignored(self):
         output = self.check("/*@{*/\nint f(/*@null@*/ int *p) { return !p; }\n//@}\n", "true")
         self.assertNotIn("warning", output)
+
+    def test_comments_lost_to_preprocessing_are_reported(self):
+        self.write("a.c", "//@ ensures \\result == 1;\nint f(void) { return 0; }\n")
+        self.assertIn("preprocessed text without comments", self.compile("-save-temps", "-c", "a.c").stderr)
 
     def test_a_contract_in_a_header_counts(self):
         self.write("a.h", "//@ requires n > 0; ensures \\result == n + 1;\nint f(int n);\n")
@@ -72,7 +77,8 @@ class Annotations(ScratchTest):
                    "a.c:1:5: warning: what this contract requires can never hold")
         self.check("int f(int n) {\n//@ admit n > n;\nreturn 1 / n; }\n", "true", "a.c:2:5: warning: what is admitted")
         self.check("void __VERIFIER_assume(int);\nint f(int n) {\n__VERIFIER_assume(n > 2);\n"
-                   "__VERIFIER_assume(n < 1);\nreturn 1 / n; }\n", "true", "a.c:4:1: warning: this assumption can never")
+                   "__VERIFIER_assume(n < 1);\nreturn 1 / n; }\n", "true",
+                   "a.c:4:1: warning: this assumption can never")
 
     def test_a_weak_contract_is_named(self):
         self.check("//@ assigns \\nothing; ensures \\result > 0;\nint two(void) { return 2; }\n"

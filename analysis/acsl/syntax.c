@@ -122,6 +122,15 @@ static bool is_splint(const char *comment)
     return !strpbrk(comment, ";\\\n") && *last != '}';
 }
 
+static bool starts_with_keyword(const char *text)
+{
+    return g_regex_match_simple(
+        "(assert|check|admit|requires|ensures|assigns|assumes|decreases|loop|behavior|complete|"
+        "disjoint|logic|predicate|lemma|axiom|axiomatic|ghost|terminates|exits|allocates|frees|"
+        "inductive)\\b",
+        text, G_REGEX_RAW, G_REGEX_MATCH_ANCHORED);
+}
+
 bool acsl_is_annotation(const char *comment)
 {
     if (!g_str_has_prefix(comment, "/*@") && !g_str_has_prefix(comment, "//@"))
@@ -131,10 +140,9 @@ bool acsl_is_annotation(const char *comment)
         start++;
     if (!g_ascii_isalpha(*start) && !(start[0] == '/' && start[1] == '/'))
         return false;
-    static const char *const doxygen[] = {"brief", "param", "return", "file", "name",
-                                          "note",  "todo",  "author", "see",  "details"};
-    for (size_t i = 0; i < G_N_ELEMENTS(doxygen); i++)
-        if (start[-1] == '@' && g_str_has_prefix(start, doxygen[i]))
-            return false;
+    /* Doxygen's commands follow the at sign directly, and prose rarely has a semicolon. */
+    bool may_be_misspelt = start[-1] != '@' && strchr(start, ';');
+    if (!starts_with_keyword(start) && !may_be_misspelt)
+        return false;
     return !is_splint(comment);
 }

@@ -111,6 +111,7 @@ void contracts_start(struct preparation *preparation)
     contracts->specification = specification_read(unit);
     contracts->call_checks = g_hash_table_new(NULL, NULL);
     contracts->write_checks = g_hash_table_new(NULL, NULL);
+    contracts->about_writing = g_array_new(FALSE, FALSE, sizeof(check_id));
     contracts->probes = g_array_new(FALSE, FALSE, sizeof(struct probe));
     FOR_EACH_ID(function, unit->functions) {
         struct contract *contract = specification_contract(contracts->specification, function);
@@ -240,6 +241,7 @@ void contracts_free(struct contracts *contracts)
     g_hash_table_unref(contracts->call_checks);
     g_hash_table_unref(contracts->write_checks);
     g_array_unref(contracts->probes);
+    g_array_unref(contracts->about_writing);
     specification_free(contracts->specification);
     g_free(contracts);
 }

@@ -33,7 +33,10 @@ struct contracts {
     GHashTable *call_checks;  /* location_id to the first check_id of those for each `requires` */
     GHashTable *write_checks; /* location_id to the check_id for the function's `assigns` */
     GArray *probes;           /* of struct probe */
-    bool is_concurrent;       /* then the outline lacks what other threads and handlers do */
+    /* Of check_id. No operation tells whether another file's memory is read-only, so the woven form
+       of these cannot prove them. */
+    GArray *about_writing;
+    bool is_concurrent; /* then the outline lacks what other threads and handlers do */
 };
 
 /* The steps of preparation, in order. They do nothing when the program has no contracts. */

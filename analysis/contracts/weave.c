@@ -78,6 +78,14 @@ check_id weaver_new_check(struct weaver *weaver, enum check_kind kind, string_id
         weaver->unit, (struct check){kind, 0, weaver->base.function, subject, position, position});
 }
 
+static void check_claim(struct weaver *weaver, struct evaluation *evaluation,
+                        const struct formula *claim, check_id check)
+{
+    if (claim->flags & FORMULA_ASKS_WRITABLE)
+        g_array_append_val(weaver->contracts->about_writing, check);
+    evaluation_check(evaluation, claim, check);
+}
+
 static void weave_clause(struct weaver *weaver, struct emitter *out, const struct clause *clause,
                          state_label now, variable_id result)
 {
@@ -88,7 +96,7 @@ static void weave_clause(struct weaver *weaver, struct emitter *out, const struc
     struct evaluation evaluation = weaver_evaluation(weaver, out, now);
     evaluation.result = result;
     if (clause->check)
-        evaluation_check(&evaluation, clause->formula, clause->check);
+        check_claim(weaver, &evaluation, clause->formula, clause->check);
     else
         evaluation_assume(&evaluation, clause->formula);
     if (clause->kind != ACSL_CHECK)
@@ -203,8 +211,8 @@ static void weave_preconditions(struct weaver *weaver, location_id location,
                         GUINT_TO_POINTER(weaver->unit->checks->len));
     FOR_EACH(const struct clause, clause, contract->requires) {
         struct evaluation evaluation = at_call(weaver, location, arguments);
-        evaluation_check(&evaluation, clause->formula,
-                         weaver_new_check(weaver, CHECK_PRECONDITION, clause->subject, location));
+        check_claim(weaver, &evaluation, clause->formula,
+                    weaver_new_check(weaver, CHECK_PRECONDITION, clause->subject, location));
     }
 }
 

@@ -80,6 +80,15 @@ static void withdraw_false_lemmas(const struct modular *modular)
             g_array_remove_index(facts, index);
 }
 
+/* One more proof is then expected than there are entry points to give one. */
+static void withhold_proof(const struct modular *modular, check_id check)
+{
+    if (ledger_verdict(modular->ledger, check) != VERDICT_UNKNOWN)
+        return;
+    ledger_expect(modular->ledger, check);
+    ledger_explain(modular->ledger, check, "it does not follow from the contracts", false);
+}
+
 bool *modular_deduce(const struct modular *modular, check_id *given)
 {
     const struct unit *unit = modular->program->unit;
@@ -93,13 +102,14 @@ bool *modular_deduce(const struct modular *modular, check_id *given)
         const struct conclusion *conclusion = &deduction.conclusions[check];
         is_deduced[check] = conclusion->is_proved;
         given[check] = conclusion->given;
-        /* One more proof is expected than there are entry points to give one. */
-        if (conclusion->needs_stronger_contract &&
-            ledger_verdict(modular->ledger, check) == VERDICT_UNKNOWN)
-            ledger_expect(modular->ledger, check);
+        if (conclusion->needs_stronger_contract)
+            withhold_proof(modular, check);
         if (conclusion->reason)
             ledger_explain(modular->ledger, check, conclusion->reason, true);
     }
+    FOR_EACH(check_id, check, modular->program->contracts->about_writing)
+        if (!is_deduced[*check])
+            withhold_proof(modular, *check);
     FOR_EACH(const struct objection, contradiction, deduction.contradictions)
         warn(modular, contradiction, "vouch-vacuous");
     struct stage_cost cost = {g_strdup("deduction"), deduction.cpu_seconds, deduction.work,

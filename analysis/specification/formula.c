@@ -5,13 +5,14 @@ static uint32_t own_flags(const struct formula *formula)
     switch (formula->kind) {
     case FORMULA_LOAD:
     case FORMULA_READABLE:
-    case FORMULA_WRITABLE:
     case FORMULA_INITIALISED:
         return FORMULA_READS_MEMORY;
     case FORMULA_APPLY:
-        return FORMULA_APPLIES | (formula->function->reads_memory ? FORMULA_READS_MEMORY : 0);
-    case FORMULA_FOR_ALL:
-        return FORMULA_QUANTIFIES;
+        return FORMULA_APPLIES | (formula->function->reads_memory ? FORMULA_READS_MEMORY : 0) |
+               (formula->function->body ? formula->function->body->flags & FORMULA_ASKS_WRITABLE
+                                        : 0);
+    case FORMULA_WRITABLE:
+        return FORMULA_READS_MEMORY | FORMULA_ASKS_WRITABLE;
     default:
         return 0;
     }
@@ -60,7 +61,7 @@ static bool folds(enum formula_kind kind, wide_signed left, wide_signed right, w
 static const struct formula *simplified(GPtrArray *owner, enum formula_kind kind,
                                         const struct formula *left, const struct formula *right)
 {
-    wide_signed value;
+    wide_signed value = 0;
     if (kind == FORMULA_NOT)
         return left->kind == FORMULA_NOT        ? left->operands[0]
                : left->kind == FORMULA_CONSTANT ? formula_truth(owner, !left->value)

@@ -60,7 +60,7 @@ enum formula_flag {
     FORMULA_READS_MEMORY = 1 << 0,
     FORMULA_READS_VARIABLE = 1 << 1,
     FORMULA_APPLIES = 1 << 2,
-    FORMULA_QUANTIFIES = 1 << 3,
+    FORMULA_ASKS_WRITABLE = 1 << 3,
 };
 
 enum {

@@ -279,6 +279,8 @@ static void read_annotation(const struct reader *reader, uint32_t number)
     g_ptr_array_add(specification->syntax, syntax);
     if (syntax->clauses->len)
         read_clauses(reader, &typing, number);
+    if (!typing.annotation->text)
+        acsl_fail(syntax, 0, "the compiler was given preprocessed text without comments");
     if (!syntax->error)
         return;
     struct objection objection = {

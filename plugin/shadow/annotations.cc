@@ -4,6 +4,8 @@
 
 #include "analysis/acsl/syntax.h"
 
+#include "opts.h"
+
 namespace vouch
 {
 
@@ -126,8 +128,27 @@ void annotations_note_definition(tree function)
     attach_waiting_comments(function);
 }
 
+/* With -save-temps the compiler reads text without comments. An annotation without text says so. */
+static void admit_lost_comments()
+{
+    uint32_t number = 0;
+    for (const std::string &line : lines_of(main_input_filename)) {
+        size_t start = MIN(line.find("/*@"), line.find("//@"));
+        number++;
+        if (start == std::string::npos || !acsl_is_annotation(line.c_str() + start))
+            continue;
+        comment lost = {};
+        lost.record.place = ANNOTATION_MISPLACED;
+        lost.record.position = {add_text(main_input_filename), number, (uint32_t)start + 1};
+        return comments.push_back(lost);
+    }
+}
+
 void annotations_finish()
 {
+    if (comments.empty() && cpp_get_options(parse_in)->preprocessed &&
+        strcmp(main_input_filename, in_fnames[0]) != 0)
+        admit_lost_comments();
     for (const comment &each : comments)
         g_array_append_val(the_unit->annotations, each.record);
 }

@@ -84,13 +84,15 @@ static void test_limits(void)
 
 static void test_other_comments(void)
 {
-    const char *others[] = {"/*@{*/",      "//@}",       "/*@null@*/",
-                            "/*@-type@*/", "/* @ a */",  "/*@ unused @*/",
-                            "/*@@@@*/",    "//@param x", "/*@modifies x@*/"};
+    const char *others[] = {
+        "/*@{*/",          "//@}",     "/*@null@*/",  "/*@-type@*/",   "/* @ a */",
+        "/*@ unused @*/",  "/*@@@@*/", "//@param x;", "//@ see below", "/*@ingroup a */",
+        "/*@modifies x@*/"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         g_assert_false(acsl_is_annotation(others[i]));
     g_assert_true(acsl_is_annotation("/*@ requires a;\n  @*/"));
     g_assert_true(acsl_is_annotation("//@assert a"));
+    g_assert_true(acsl_is_annotation("//@ asert a;"));
 }
 
 int main(int count, char **arguments)

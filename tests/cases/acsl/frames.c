@@ -119,3 +119,17 @@ int *dangles(void)
     int local = 0, *address = &local;
     return address;
 }
+
+//@ requires \valid_read(p);
+void may_be_read_only(int *p)
+{
+    //@ assert \valid(p); // unproved
+}
+
+/*@ requires \valid(p);
+    ensures *p == \old(*p); // unproved
+*/
+void may_point_to_a_global(int *p)
+{
+    counter = 1;
+}
