@@ -13,7 +13,7 @@ PACKAGES := glib-2.0 jansson libxml-2.0 yaml-0.1
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 
-CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
+CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/clauses/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))

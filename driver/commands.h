@@ -4,6 +4,8 @@
 
 #include "driver/arguments.h"
 
+enum exit_status command_annotate(struct arguments *arguments);
+enum exit_status command_extract(struct arguments *arguments);
 enum exit_status command_check(struct arguments *arguments);
 enum exit_status command_replay(struct arguments *arguments);
 enum exit_status command_validate(struct arguments *arguments);

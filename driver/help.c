@@ -18,6 +18,10 @@ static const char usage[] =
     "      Compile the file and run it on a violation witness's inputs.\n"
     "  vouch validate --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
     "      Judge any tool's witness. Ends with 'witness: confirmed', 'rejected' or 'unknown'.\n"
+    "  vouch annotate [--witness WITNESS] [OPTION...] FILE [-- COMPILER-FLAG...]\n"
+    "      Print the file with the invariants of a witness, or of a fresh proof, as ACSL.\n"
+    "  vouch extract --format graphml|yaml [OPTION...] FILE [-- COMPILER-FLAG...]\n"
+    "      Print the file's ACSL as a correctness witness.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";
@@ -50,5 +54,7 @@ void help_print(FILE *stream)
     print_options(stream, "check", SCOPE_CHECK);
     print_options(stream, "replay", SCOPE_REPLAY);
     print_options(stream, "validate", SCOPE_VALIDATE);
+    print_options(stream, "annotate", SCOPE_ANNOTATE);
+    print_options(stream, "extract", SCOPE_EXTRACT);
     fputs(closing, stream);
 }

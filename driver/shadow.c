@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/cfa/storage.h"
 #include "analysis/system/process.h"
 #include "driver/installation.h"
 #include "plugin/shadow/flags.h"
@@ -135,4 +136,14 @@ GBytes *shadow_compile(const struct job *job, bool *lost_asserts, GError **error
                          : NULL;
     close(unit_file);
     return contents ? g_bytes_new_take(contents, length) : NULL;
+}
+
+struct unit *shadow_unit(const struct options *options, char **compiler, GError **error)
+{
+    struct job job = {.options = options,
+                      .compiler = compiler,
+                      .deadline = cpu_seconds_used() + options->timeout_seconds};
+    bool lost_asserts = false;
+    g_autoptr(GBytes) bytes = shadow_compile(&job, &lost_asserts, error);
+    return bytes ? unit_deserialise(bytes, error) : NULL;
 }

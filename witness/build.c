@@ -174,8 +174,8 @@ static char *constraint_for(const struct input *input)
 }
 
 /* The entry's parameters are assumed before its first statement. */
-static void add_parameter_waypoint(struct witness *witness, const char *function, const GArray *inputs,
-                                   const struct outline *outline)
+static void add_parameter_waypoint(struct witness *witness, const char *function,
+                                   const GArray *inputs, const struct outline *outline)
 {
     g_autoptr(GString) values = g_string_new(NULL);
     FOR_EACH(struct input, input, inputs) {
@@ -225,8 +225,8 @@ static uint32_t failing_token(const struct finding *finding, const struct outlin
     return token;
 }
 
-static void add_waypoints(struct witness *witness, const struct finding *finding, const GArray *inputs,
-                          const struct outline *outline, const char *hint)
+static void add_waypoints(struct witness *witness, const struct finding *finding,
+                          const GArray *inputs, const struct outline *outline, const char *hint)
 {
     uint32_t target = target_start(outline, failing_token(finding, outline, hint));
     if (!target || inputs->len > MOST_WAYPOINTS)
@@ -255,7 +255,8 @@ static GArray *inputs_to_list(const GArray *inputs)
     guint count = inputs ? inputs->len : 0;
     for (bool is_long = count > MANY_INPUTS; is_long && count; count--) {
         const struct input *last = &g_array_index(inputs, struct input, count - 1);
-        if (!last->is_call || last->is_from_library || strspn(last->value, "0UL") != strlen(last->value))
+        if (!last->is_call || last->is_from_library ||
+            strspn(last->value, "0UL") != strlen(last->value))
             break;
     }
     GArray *listed = g_array_new(FALSE, FALSE, sizeof(struct input));
@@ -301,8 +302,8 @@ struct witness *witness_of_proof(const struct results *results, const struct out
     if (!results->entries->len)
         witness_specify(witness, "main", options);
     FOR_EACH(struct loop_invariant, found, results->invariants) {
-        uint32_t heading = token_at_place(outline, &found->place, "while");
-        const struct statement *loop = outline_owner(outline, heading);
+        const struct statement *loop =
+            outline_owner(outline, loop_at_place(outline, &found->place));
         if (!statement_is_loop(loop))
             continue;
         struct witness_invariant invariant = {INVARIANT_LOOP,

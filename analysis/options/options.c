@@ -146,20 +146,24 @@ SWITCH_SETTER(no_error)
 SWITCH_SETTER(svcomp)
 SWITCH_SETTER(stats)
 SWITCH_SETTER(keep)
+SWITCH_SETTER(in_place)
+CHOICE_SETTER(format, FORMAT_YAML)
 
 enum {
     ANALYSING = SCOPE_COMPILE | SCOPE_CHECK,
-    COMMANDS = SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
-    EVERYWHERE = SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
+    EXCHANGING = SCOPE_ANNOTATE | SCOPE_EXTRACT,
+    COMMANDS = EXCHANGING | SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
+    EVERYWHERE = EXCHANGING | SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
 };
 
 const struct option_row option_table[] = {
     {"property", EVERYWHERE, "LIST|FILE.prp", "What to check", set_property},
-    {"entry", ANALYSING | SCOPE_VALIDATE, "FUNCTIONS", "Where executions start", set_entry},
-    {"engine", ANALYSING | SCOPE_VALIDATE,
+    {"entry", EXCHANGING | ANALYSING | SCOPE_VALIDATE, "FUNCTIONS", "Where executions start",
+     set_entry},
+    {"engine", SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
      "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays", "Which engine decides",
      set_engine},
-    {"effort", ANALYSING | SCOPE_VALIDATE, "build|deep",
+    {"effort", SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE, "build|deep",
      "A small, repeatable budget, or until the timeout", set_effort},
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
@@ -170,6 +174,9 @@ const struct option_row option_table[] = {
     {"witness-dir", ANALYSING, "FOLDER", "Where witnesses are written", set_witness_folder},
     {"witness", SCOPE_REPLAY, "FILE", "The violation witness to replay", set_witness_file},
     {"witness", SCOPE_VALIDATE, "FILE", "The witness to confirm or reject", set_witness_file},
+    {"witness", SCOPE_ANNOTATE, "FILE", "Its invariants, in place of a proof's", set_witness_file},
+    {"in-place", SCOPE_ANNOTATE, NULL, "Replace the file instead of printing it", set_in_place},
+    {"format", SCOPE_EXTRACT, "yaml|graphml", "The witness's format", set_format},
     {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},

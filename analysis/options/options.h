@@ -62,6 +62,11 @@ enum dump_format {
     DUMP_PREPARED
 };
 
+enum extracted_format {
+    FORMAT_YAML,
+    FORMAT_GRAPHML
+};
+
 enum witness_format {
     WITNESS_GRAPHML = 1 << 0,
     WITNESS_YAML = 1 << 1,
@@ -73,6 +78,8 @@ enum option_scope {
     SCOPE_CHECK = 1 << 1,
     SCOPE_REPLAY = 1 << 2,
     SCOPE_VALIDATE = 1 << 7,
+    SCOPE_ANNOTATE = 1 << 8,
+    SCOPE_EXTRACT = 1 << 9,
 };
 
 struct options {
@@ -99,6 +106,8 @@ struct options {
     enum dump_format dump_cfa;
     char *witness_file; /* the one to read */
     bool keep;
+    bool in_place;
+    enum extracted_format format;
 };
 
 /* One row of the option table. */

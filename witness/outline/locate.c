@@ -96,6 +96,16 @@ uint32_t token_at_place(const struct outline *outline, const struct place *place
     return token;
 }
 
+/* GCC reports `for` at its keyword and the others just after theirs, so `do for` is ambiguous. */
+uint32_t loop_at_place(const struct outline *outline, const struct place *place)
+{
+    uint32_t token = token_at_place(outline, place, "while");
+    if (c_token_is(outline->tokens, token - 1, "do"))
+        return c_token_is(outline->tokens, token, "for") ? 0 : token - 1;
+    const struct statement *loop = outline_owner(outline, token);
+    return statement_is_loop(loop) ? loop->first : 0;
+}
+
 /* A call among a macro's arguments may be reported at the macro. */
 uint32_t call_at_place(const struct outline *outline, const struct place *place, const char *callee)
 {

@@ -34,6 +34,9 @@ struct witness_location location_of_token(const struct outline *outline, uint32_
 /* The token at a place that the compiler reported, or 0. `hint` is as for source_physical_line. */
 uint32_t token_at_place(const struct outline *outline, const struct place *place, const char *hint);
 
+/* The keyword of the loop that the compiler reported at that place, or 0. */
+uint32_t loop_at_place(const struct outline *outline, const struct place *place);
+
 /* The `)` of the call of `callee` that the compiler reported at that place, or 0. */
 uint32_t call_at_place(const struct outline *outline, const struct place *place,
                        const char *callee);
