@@ -139,7 +139,8 @@ static enum exit_status validate(const struct witness *witness, const struct sou
 
 static void give_up(G_GNUC_UNUSED int signal_number)
 {
-    static const char answer[] = "the time limit was reached while reading the witness\nwitness: unknown\n";
+    static const char answer[] =
+        "the time limit was reached while reading the witness\nwitness: unknown\n";
     _exit(write(STDOUT_FILENO, answer, sizeof answer - 1) < 0 ? STATUS_WRONG_CALL : STATUS_UNKNOWN);
 }
 

@@ -78,7 +78,8 @@ struct witness {
 struct witness *witness_new(void);
 void witness_free(struct witness *witness);
 
-/* Whether it is a violation by Vouch, which lists every input and ends with the failing operation. */
+/* Whether it is a violation by Vouch, which lists every input and ends with the failing operation.
+ */
 bool witness_is_exact(const struct witness *witness);
 
 /* The present time in ISO 8601, unless SOURCE_DATE_EPOCH fixes it. The caller frees it. */

@@ -36,7 +36,8 @@ static term_id at_most(struct terms *terms, term_id variable, bool is_signed, wi
 
 static term_id at_least(struct terms *terms, term_id variable, bool is_signed, wide_signed limit)
 {
-    return term_less_equal(terms, term_constant(terms, term_width(terms, variable), (wide_bits)limit),
+    return term_less_equal(terms,
+                           term_constant(terms, term_width(terms, variable), (wide_bits)limit),
                            variable, is_signed);
 }
 

@@ -139,7 +139,8 @@ static struct range compared(const struct term *node, const struct range operand
     uint64_t left;
     uint64_t right;
     uint32_t width = operands[0].width;
-    bool is_fixed = range_is_constant(&operands[0], &left) && range_is_constant(&operands[1], &right);
+    bool is_fixed =
+        range_is_constant(&operands[0], &left) && range_is_constant(&operands[1], &right);
     bool is_same = (node->operands[0] == node->operands[1] && !may_be_nan(&operands[0])) ||
                    (is_fixed && value_of(left, width) == value_of(right, width));
     if (is_same)

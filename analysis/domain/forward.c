@@ -63,7 +63,8 @@ static struct progression quotient(const struct term *node, struct progression l
     wide_signed corners[] = {left.low / least, left.low / right.high, left.high / least,
                              left.high / right.high};
     bool divides = !right.stride && left.stride % wide_magnitude(least) == 0;
-    struct progression result = spanning(corners, divides ? left.stride / wide_magnitude(least) : 1);
+    struct progression result =
+        spanning(corners, divides ? left.stride / wide_magnitude(least) : 1);
     if (right.low == 0)
         result = (struct progression){MIN(result.low, 0), MAX(result.high, 0), 1};
     return result;
@@ -106,7 +107,8 @@ static void known_bits(struct progression piece, uint64_t *surely, uint64_t *pos
 {
     uint64_t differing = (uint64_t)(piece.low ^ piece.high);
     uint64_t stride = (uint64_t)piece.stride;
-    uint64_t open = differing ? (UINT64_MAX >> __builtin_clzll(differing)) & -(stride & -stride) : 0;
+    uint64_t open =
+        differing ? (UINT64_MAX >> __builtin_clzll(differing)) & -(stride & -stride) : 0;
     *surely = (uint64_t)piece.low & ~open;
     *possibly = (uint64_t)piece.low | open;
 }
@@ -178,9 +180,9 @@ struct range range_fitting(const struct term *node, const struct range operands[
 
 bool range_may_overflow(enum term_operator op, bool is_signed, const struct range operands[2])
 {
-    struct progression result = exactly(&(struct term){.op = op},
-                                        range_hull(&operands[0], is_signed),
-                                        range_hull(&operands[1], is_signed));
+    struct progression result =
+        exactly(&(struct term){.op = op}, range_hull(&operands[0], is_signed),
+                range_hull(&operands[1], is_signed));
     return result.low < type_least(operands[0].width, is_signed) ||
            result.high > type_greatest(operands[0].width, is_signed);
 }

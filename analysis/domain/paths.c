@@ -66,7 +66,8 @@ static struct transition compose(struct composer *composer, const struct transit
     return path;
 }
 
-static void extend(struct composer *composer, struct transition path, uint32_t forks, uint32_t steps)
+static void extend(struct composer *composer, struct transition path, uint32_t forks,
+                   uint32_t steps)
 {
     const struct model *model = composer->model;
     const GArray *outgoing = model_node(model, path.target)->outgoing;
@@ -78,7 +79,8 @@ static void extend(struct composer *composer, struct transition path, uint32_t f
         return;
     }
     FOR_EACH(uint32_t, next, outgoing)
-        extend(composer, compose(composer, &path, model_transition(model, *next)), forks, steps + 1);
+        extend(composer, compose(composer, &path, model_transition(model, *next)), forks,
+               steps + 1);
     release_path(&path);
 }
 

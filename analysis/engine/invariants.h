@@ -1,4 +1,5 @@
-/* The pool's facts, in the words of the source. Facts that C cannot state at a loop are left out. */
+/* The pool's facts, in the words of the source. Facts that C cannot state at a loop are left out.
+ */
 #ifndef VOUCH_ENGINE_INVARIANTS_H
 #define VOUCH_ENGINE_INVARIANTS_H
 

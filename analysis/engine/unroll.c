@@ -20,10 +20,11 @@ struct unrolling {
 struct unrolling *unrolling_new(struct terms *terms, const struct blocks *blocks)
 {
     struct unrolling *unrolling = g_new(struct unrolling, 1);
-    *unrolling = (struct unrolling){.terms = terms,
-                                    .blocks = blocks,
-                                    .occurrences = g_array_new(FALSE, FALSE, sizeof(struct occurrence)),
-                                    .liberty = TERM_FALSE};
+    *unrolling =
+        (struct unrolling){.terms = terms,
+                           .blocks = blocks,
+                           .occurrences = g_array_new(FALSE, FALSE, sizeof(struct occurrence)),
+                           .liberty = TERM_FALSE};
     return unrolling;
 }
 
@@ -41,7 +42,8 @@ term_id unrolling_instantiate(struct unrolling *unrolling, term_id term)
     return term ? term_substitute(unrolling->terms, term, &unrolling->values) : NO_TERM;
 }
 
-static void note_passage(struct unrolling *unrolling, const struct passage *passage, term_id reached)
+static void note_passage(struct unrolling *unrolling, const struct passage *passage,
+                         term_id reached)
 {
     term_id guard =
         term_and(unrolling->terms, reached, unrolling_instantiate(unrolling, passage->guard));
@@ -140,8 +142,9 @@ struct scenario *unrolling_scenario(struct unrolling *unrolling, struct solver *
         if (!solver_value(solver, occurrence->guard))
             continue;
         if (event->kind == INPUT_CHOICE)
-            g_array_append_val(scenario->choices,
-                               ((struct choice){solver_value(solver, event->input), event->location}));
+            g_array_append_val(
+                scenario->choices,
+                ((struct choice){solver_value(solver, event->input), event->location}));
         else if (event->kind == INPUT_BYTES)
             add_chosen_bytes(solver, event, scenario);
         else if (event->kind == INPUT_ALLOCATION)

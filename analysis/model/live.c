@@ -105,7 +105,7 @@ static void drop_dead_assignments(const struct model *model, struct transition *
     guint kept = 0;
     FOR_EACH(struct assignment, assignment, transition->assignments)
         if (node_live_position(target, assignment->variable) >= 0 ||
-(spares_named && is_named(model, assignment->variable)))
+            (spares_named && is_named(model, assignment->variable)))
             g_array_index(transition->assignments, struct assignment, kept++) = *assignment;
     g_array_set_size(transition->assignments, kept);
 }

@@ -83,7 +83,8 @@ static term_id join_paths(struct paths *paths, path_id *into, path_id other)
         return theirs.first;
     }
     term_id selects = term_and(terms, theirs.first, theirs.rest);
-    *into = paths_extend(paths, other, term_or(terms, selects, term_and(terms, ours.first, ours.rest)));
+    *into =
+        paths_extend(paths, other, term_or(terms, selects, term_and(terms, ours.first, ours.rest)));
     return selects;
 }
 

@@ -43,11 +43,12 @@ static bool survives(const struct propagation *state, const struct transition *t
 }
 
 /* The value in terms of the state after the transition, if it is simple there. */
-static term_id restate(struct propagation *state, const struct transition *transition, term_id value,
-                       bool may_scale)
+static term_id restate(struct propagation *state, const struct transition *transition,
+                       term_id value, bool may_scale)
 {
     struct term node = term_get(state->terms, value);
-    if ((node.op == TERM_CONSTANT || node.op == TERM_VARIABLE) && survives(state, transition, value))
+    if ((node.op == TERM_CONSTANT || node.op == TERM_VARIABLE) &&
+        survives(state, transition, value))
         return value;
     term_id holder = term_map_get(&state->holders, value);
     if (holder || !may_scale || !is_scaling(state->terms, node))
@@ -232,7 +233,8 @@ void model_propagate(struct model *model, struct budget *budget)
     g_autofree term_id **after = g_new0(term_id *, transition_count);
     g_autofree term_id **known = g_new0(term_id *, model->nodes->len);
     g_autofree bool *is_stale = g_new0(bool, model->nodes->len);
-    struct propagation state = {model, model->terms, model_order(model), after, known, .is_stale = is_stale};
+    struct propagation state = {model, model->terms, model_order(model),
+                                after, known,        .is_stale = is_stale};
     is_stale[0] = true;
     stabilise(&state, 0, state.order->count);
     for (node_id node = 0; node < model->nodes->len; node++) {

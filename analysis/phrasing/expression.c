@@ -18,7 +18,8 @@ enum binding {
     BINDS_AS_OPERAND
 };
 
-/* An expression, its type after promotion, and bounds on its value. `text` is NULL for a failure. */
+/* An expression, its type after promotion, and bounds on its value. `text` is NULL for a failure.
+ */
 struct phrase {
     const char *text;
     enum binding binding;
@@ -70,12 +71,16 @@ static bool fits(struct phrase phrase, uint32_t width, bool is_signed)
 static struct phrase cast(struct speaker *speaker, struct phrase phrase, uint32_t width,
                           bool is_signed)
 {
-    const char *type = width == 8 ? "char" : width == 16 ? "short" : width == 32 ? "int" : "long long";
+    const char *type = width == 8    ? "char"
+                       : width == 16 ? "short"
+                       : width == 32 ? "int"
+                                     : "long long";
     const char *sign = !is_signed ? "unsigned " : width == 8 ? "signed " : "";
     if (!phrase.text || width < 8 || width > 64 || width & (width - 1))
         return failure;
-    struct phrase result = any_of(
-        say(speaker, "(%s%s)%s", sign, type, bound_by(speaker, phrase, BINDS_AS_OPERAND)), width, is_signed);
+    struct phrase result =
+        any_of(say(speaker, "(%s%s)%s", sign, type, bound_by(speaker, phrase, BINDS_AS_OPERAND)),
+               width, is_signed);
     if (fits(phrase, width, is_signed)) {
         result.low = phrase.low;
         result.high = phrase.high;
@@ -90,8 +95,9 @@ static struct phrase literal(struct speaker *speaker, wide_signed value)
     phrase.is_unsigned = value > INT64_MAX;
     if (value > UINT64_MAX || value <= INT64_MIN)
         return failure;
-    phrase.text = phrase.is_unsigned ? say(speaker, "%" PRIu64 "ULL", (uint64_t)value)
-                                     : say(speaker, "%" PRId64 "%s", (int64_t)value, phrase.is_long ? "LL" : "");
+    phrase.text = phrase.is_unsigned
+                      ? say(speaker, "%" PRIu64 "ULL", (uint64_t)value)
+                      : say(speaker, "%" PRId64 "%s", (int64_t)value, phrase.is_long ? "LL" : "");
     return phrase;
 }
 
@@ -101,8 +107,9 @@ static struct phrase join(struct speaker *speaker, struct phrase left, const cha
     if (!left.text || !right.text)
         return failure;
     enum binding inner = binding == BINDS_AS_BITS ? BINDS_AS_OPERAND : binding;
-    const char *text = say(speaker, "%s %s %s", bound_by(speaker, left, inner + (binding == BINDS_AS_RELATION)), symbol,
-                           bound_by(speaker, right, MIN(inner + (binding > BINDS_AS_AND), BINDS_AS_OPERAND)));
+    const char *text = say(
+        speaker, "%s %s %s", bound_by(speaker, left, inner + (binding == BINDS_AS_RELATION)),
+        symbol, bound_by(speaker, right, MIN(inner + (binding > BINDS_AS_AND), BINDS_AS_OPERAND)));
     bool is_unsigned = (left.is_unsigned && left.is_long >= right.is_long) ||
                        (right.is_unsigned && right.is_long >= left.is_long);
     return (struct phrase){text, binding, left.is_long || right.is_long, is_unsigned, 0, 1};
@@ -116,13 +123,15 @@ static struct phrase exact(struct speaker *speaker, term_id term, bool is_signed
 {
     struct term node = term_get(speaker->terms, term);
     if (node.op == TERM_CONSTANT && (is_signed || node.width < 128))
-        return literal(speaker, is_signed ? wide_sign_extend(node.value, node.width) : (wide_signed)node.value);
+        return literal(speaker, is_signed ? wide_sign_extend(node.value, node.width)
+                                          : (wide_signed)node.value);
     struct phrase phrase = congruent(speaker, term);
     if (!phrase.text || fits(phrase, node.width, is_signed))
         return phrase;
     if (is_signed || node.width >= 8)
         return cast(speaker, phrase, node.width, is_signed);
-    phrase = join(speaker, phrase, "&", literal(speaker, (wide_signed)wide_mask(node.width)), BINDS_AS_BITS);
+    phrase = join(speaker, phrase, "&", literal(speaker, (wide_signed)wide_mask(node.width)),
+                  BINDS_AS_BITS);
     phrase.high = (wide_signed)wide_mask(node.width);
     return phrase;
 }
@@ -184,7 +193,8 @@ static struct phrase division(struct speaker *speaker, struct term node)
     if (right.low <= 0)
         return failure;
     bool is_quotient = node.op == TERM_DIVIDE;
-    struct phrase result = join_exactly(speaker, left, is_quotient ? "/" : "%", right, BINDS_AS_PRODUCT);
+    struct phrase result =
+        join_exactly(speaker, left, is_quotient ? "/" : "%", right, BINDS_AS_PRODUCT);
     result.low = is_quotient ? MIN(left.low, 0) : left.low < 0 ? -right.high : 0;
     result.high = is_quotient ? MAX(left.high, 0) : right.high;
     return result;
@@ -205,7 +215,8 @@ static struct phrase variable(struct speaker *speaker, term_id term)
     if (!name.text)
         return failure;
     g_ptr_array_add(speaker->texts, name.text);
-    return name.type->bits > 64 ? failure : any_of(name.text, name.type->bits, name.type->is_signed);
+    return name.type->bits > 64 ? failure
+                                : any_of(name.text, name.type->bits, name.type->is_signed);
 }
 
 static struct phrase extraction(struct speaker *speaker, struct term node)
@@ -215,7 +226,8 @@ static struct phrase extraction(struct speaker *speaker, struct term node)
     struct phrase whole = exact(speaker, node.operands[0], false);
     if (node.value >= (whole.is_long ? 64 : 32))
         return failure;
-    struct phrase result = join(speaker, whole, ">>", literal(speaker, (wide_signed)node.value), BINDS_AS_BITS);
+    struct phrase result =
+        join(speaker, whole, ">>", literal(speaker, (wide_signed)node.value), BINDS_AS_BITS);
     result.high = whole.high >> node.value;
     return result;
 }
@@ -223,8 +235,9 @@ static struct phrase extraction(struct speaker *speaker, struct term node)
 static struct phrase concatenation(struct speaker *speaker, struct term node)
 {
     uint32_t low_width = term_width(speaker->terms, node.operands[1]);
-    struct phrase high = ring_operation(speaker, TERM_MULTIPLY, node.width, congruent(speaker, node.operands[0]),
-                                        literal(speaker, (wide_signed)1 << MIN(low_width, 126)));
+    struct phrase high =
+        ring_operation(speaker, TERM_MULTIPLY, node.width, congruent(speaker, node.operands[0]),
+                       literal(speaker, (wide_signed)1 << MIN(low_width, 126)));
     struct phrase low = exact(speaker, node.operands[1], false);
     return low.text && !low.high ? high : ring_operation(speaker, TERM_ADD, node.width, high, low);
 }
@@ -282,8 +295,9 @@ static struct phrase relation(struct speaker *speaker, struct term node, bool is
 static struct phrase connect(struct speaker *speaker, struct term node, bool is_negated)
 {
     if (node.op == TERM_XOR)
-        return join(speaker, truth(speaker, node.operands[0], false), is_negated ? "==" : "!=",
-                    truth(speaker, node.operands[1], false), BINDS_AS_RELATION);
+        return join(speaker, truth(speaker, node.operands[0], false),
+                    is_negated ? "==" : "!=", truth(speaker, node.operands[1], false),
+                    BINDS_AS_RELATION);
     bool is_both = (node.op == TERM_AND) != is_negated;
     return join(speaker, truth(speaker, node.operands[0], is_negated), is_both ? "&&" : "||",
                 truth(speaker, node.operands[1], is_negated), is_both ? BINDS_AS_AND : BINDS_AS_OR);
@@ -304,8 +318,8 @@ static struct phrase truth(struct speaker *speaker, term_id term, bool is_negate
     else if (node.op == TERM_EQUAL || node.op == TERM_LESS)
         phrase = relation(speaker, node, is_negated);
     else if (node.op == TERM_VARIABLE || node.op == TERM_EXTRACT)
-        phrase = join(speaker, exact(speaker, term, false), is_negated ? "==" : "!=",
-                      literal(speaker, 0), BINDS_AS_RELATION);
+        phrase = join(speaker, exact(speaker, term, false),
+                      is_negated ? "==" : "!=", literal(speaker, 0), BINDS_AS_RELATION);
     return (struct phrase){phrase.text, phrase.binding, .high = 1};
 }
 

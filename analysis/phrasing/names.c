@@ -8,8 +8,8 @@ static bool is_in_scope(const struct unit *unit, const struct operation *loop,
     for (uint32_t index = 0; index < loop->arguments.count; index++) {
         variable_id id = unit_list_item(unit, loop->arguments, index);
         const struct variable *variable = unit_variable(unit, id);
-        object_id object =
-            variable->storage == STORAGE_CONSTANT ? variable->value_object : variable->holds_address_of;
+        object_id object = variable->storage == STORAGE_CONSTANT ? variable->value_object
+                                                                 : variable->holds_address_of;
         if (wanted->variable ? id == wanted->variable : object && object == wanted->object)
             return true;
     }
@@ -48,14 +48,16 @@ struct lvalue name_at_loop(const struct model *model, node_id loop, term_id term
         return (struct lvalue){0};
 
     const struct object *object = unit_object(unit, variable->object);
-    string_id name = variable->variable ? unit_variable(unit, variable->variable)->name : object->name;
+    string_id name =
+        variable->variable ? unit_variable(unit, variable->variable)->name : object->name;
     g_autoptr(GString) text = g_string_new(unit_string(unit, name));
     const struct type *type = unit_type(unit, object->type);
     if (variable->variable)
         type = unit_type_of(unit, variable->variable);
     else
         type = descend(unit, type, variable->offset, text);
-    if (!name || !type || type->kind != TYPE_INTEGER || type->bits != term_width(model->terms, term))
+    if (!name || !type || type->kind != TYPE_INTEGER ||
+        type->bits != term_width(model->terms, term))
         return (struct lvalue){0};
     return (struct lvalue){g_strdup(text->str), type};
 }

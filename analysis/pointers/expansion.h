@@ -74,7 +74,8 @@ static inline uint32_t expansion_slot(const struct expansion *expansion, uint32_
 {
     if (unit_variable(expansion->unit, variable)->storage == STORAGE_GLOBAL)
         context = 0;
-    return expansion_context(expansion, context)->first_slot + expansion->slot_offsets[variable] - 1;
+    return expansion_context(expansion, context)->first_slot + expansion->slot_offsets[variable] -
+           1;
 }
 
 #endif

@@ -81,7 +81,8 @@ static void note_operation(struct survey *survey, uint32_t context,
         size = pointers_value(pointers, context, operation->operands[2] ?: operation->operands[1])
                    ->number;
     }
-    const struct abstract_value *pointer = pointers_value(pointers, context, operation->operands[0]);
+    const struct abstract_value *pointer =
+        pointers_value(pointers, context, operation->operands[0]);
     for (uint32_t index = 0; index < value_target_count(pointer); index++) {
         struct target place = value_target(pointer, index);
         struct layout *layout = &survey->layouts[place.region];
@@ -134,7 +135,8 @@ static void add_cell(struct survey *survey, region_id region, uint64_t offset, u
     struct cell cell = {.offset = offset, .size = size};
     bool has_type = false;
     FOR_EACH(struct access, access, survey->usages[region].accesses) {
-        if (!access->type || access->size != size || (!layout->is_array && access->offset != offset))
+        if (!access->type || access->size != size ||
+            (!layout->is_array && access->offset != offset))
             continue;
         has_type = true;
         cell.is_pointer |= access->type->kind == TYPE_POINTER;

@@ -1,4 +1,5 @@
-/* What is known of a number's lowest bits. Wrapping keeps them, so offsets are described this way. */
+/* What is known of a number's lowest bits. Wrapping keeps them, so offsets are described this way.
+ */
 #ifndef VOUCH_POINTERS_LOW_BITS_H
 #define VOUCH_POINTERS_LOW_BITS_H
 
@@ -24,7 +25,8 @@ static inline uint64_t low_mask(uint32_t bits)
 static inline struct low_bits low_bits_of(uint64_t value, uint32_t known, uint32_t width)
 {
     known = MIN(known, ALL_BITS - (width > ALL_BITS));
-    return (struct low_bits){value & low_mask(MIN(known, width)), known >= width ? ALL_BITS : known};
+    return (struct low_bits){value & low_mask(MIN(known, width)),
+                             known >= width ? ALL_BITS : known};
 }
 
 static inline bool low_bits_are_exact(struct low_bits bits)

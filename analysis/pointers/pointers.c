@@ -112,7 +112,8 @@ static void compute(const struct step *step)
     if (opcode == OP_CONVERT) {
         convert(step);
     } else if (opcode == OP_POINTER_ADD) {
-        value_add_targets(step->regions, step->result, step->operands[0], step->operands[1]->number);
+        value_add_targets(step->regions, step->result, step->operands[0],
+                          step->operands[1]->number);
     } else if (opcode == OP_SELECT) {
         flow(step->regions, step->result, step->operands[1]);
         flow(step->regions, step->result, step->operands[2]);
@@ -224,7 +225,8 @@ static void run_outside(const struct step *step, struct exposure *exposure)
     bool is_outside = operation->opcode == OP_OUTSIDE;
     for (uint32_t index = 0; index < operation->arguments.count; index++)
         regions_escape(step->regions, argument(step, index));
-    if (is_outside ? !(operation->detail & OUTSIDE_NO_WRITE) : operation->detail == UNMODELLED_STATE)
+    if (is_outside ? !(operation->detail & OUTSIDE_NO_WRITE)
+                   : operation->detail == UNMODELLED_STATE)
         regions_set_flag(step->regions, &step->regions->outside_writes);
     if (!is_outside && operation->detail == UNMODELLED_STATE)
         regions_set_flag(step->regions, &exposure->changes_everything);
@@ -374,11 +376,12 @@ struct pointers *pointers_analyse(const struct program *program, const struct ex
                                   struct budget *budget)
 {
     struct pointers *pointers = g_new(struct pointers, 1);
-    *pointers = (struct pointers){.expansion = expansion,
-                                  .slots = g_new0(struct abstract_value, expansion->slot_count),
-                                  .constants = g_hash_table_new_full(NULL, NULL, NULL, free_value),
-                                  .results = g_new0(struct abstract_value, expansion->contexts->len),
-                                  .region_of_site = g_new0(region_id, expansion->points->len)};
+    *pointers =
+        (struct pointers){.expansion = expansion,
+                          .slots = g_new0(struct abstract_value, expansion->slot_count),
+                          .constants = g_hash_table_new_full(NULL, NULL, NULL, free_value),
+                          .results = g_new0(struct abstract_value, expansion->contexts->len),
+                          .region_of_site = g_new0(region_id, expansion->points->len)};
     regions_init(&pointers->regions, program);
     FOR_EACH(variable_id, global, expansion->globals) {
         struct abstract_value *value = pointers_value(pointers, 0, *global);

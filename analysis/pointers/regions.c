@@ -46,7 +46,8 @@ region_id regions_static(struct regions *regions, object_id id)
     const GArray *exposed = regions->program->exposed_objects;
     struct region region = {.object = id,
                             .is_foreign = object->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK)};
-    region.is_escaped = region.is_foreign || (id < exposed->len && g_array_index(exposed, bool, id));
+    region.is_escaped =
+        region.is_foreign || (id < exposed->len && g_array_index(exposed, bool, id));
     region_id index = regions->of_object[id] = regions_add(regions, region);
     for (uint32_t count = 0; count < object->pointers.count; count++) {
         const struct relocation *relocation = unit_relocation(unit, object->pointers.first + count);
@@ -124,8 +125,8 @@ void value_add_initial(struct regions *regions, struct abstract_value *value, va
 
 static bool may_hold_outside_pointers(const struct regions *regions, const struct region *region)
 {
-    bool is_read_only = !region->site &&
-                        unit_object(regions->unit, region->object)->flags & OBJECT_READ_ONLY;
+    bool is_read_only =
+        !region->site && unit_object(regions->unit, region->object)->flags & OBJECT_READ_ONLY;
     return region->is_foreign || (region->is_escaped && regions->outside_writes && !is_read_only);
 }
 

@@ -10,7 +10,8 @@
 typedef uint32_t region_id;
 
 enum {
-    /* Memory that outside code owns. As a target it also stands for each region that has escaped. */
+    /* Memory that outside code owns. As a target it also stands for each region that has escaped.
+     */
     OUTSIDE_REGION = 1
 };
 
@@ -67,7 +68,8 @@ void value_add_target(struct regions *regions, struct abstract_value *value, str
 /* Adds the source's targets, moved by `shift` bytes. */
 void value_add_targets(struct regions *regions, struct abstract_value *value,
                        const struct abstract_value *source, struct low_bits shift);
-void value_add_number(struct regions *regions, struct abstract_value *value, struct low_bits number);
+void value_add_number(struct regions *regions, struct abstract_value *value,
+                      struct low_bits number);
 /* Adds the value that a constant has, or that a global starts with. */
 void value_add_initial(struct regions *regions, struct abstract_value *value, variable_id variable);
 

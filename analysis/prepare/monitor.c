@@ -57,7 +57,8 @@ static bool covers(const struct unit *unit, const struct goal *goal, const struc
     if (!g_str_equal(goal->first.file, unit_string(unit, check->position.file)))
         return goal->covers_headers;
     uint64_t here = rank(check->position.line, check->position.column ?: goal->first.column);
-    return rank(goal->first.line, goal->first.column) <= here && here <= rank(goal->last.line, goal->last.column);
+    return rank(goal->first.line, goal->first.column) <= here &&
+           here <= rank(goal->last.line, goal->last.column);
 }
 
 static void confine_check(struct preparation *preparation, function_id function,

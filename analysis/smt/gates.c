@@ -16,7 +16,8 @@ static uint64_t multiplier_rows(const struct terms *terms, term_id factor, uint6
 uint64_t gate_count(const struct terms *terms, term_id term)
 {
     struct term node = term_get(terms, term);
-    uint64_t width = MAX(node.width, node.op == TERM_SELECT ? 0 : term_width(terms, node.operands[0]));
+    uint64_t width =
+        MAX(node.width, node.op == TERM_SELECT ? 0 : term_width(terms, node.operands[0]));
     uint64_t adder = GATES_PER_ADDER_BIT * width;
     switch (node.op) {
     case TERM_CONSTANT:

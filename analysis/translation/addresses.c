@@ -42,7 +42,8 @@ term_id address_publish(struct builder *builder, struct datum pointer,
         region_id region = value_target(targets, index).region;
         term_id is_there = object_is_in(builder, pointer.object, region);
         if (region == OUTSIDE_REGION) {
-            fact = term_implies(terms, is_there, term_not(terms, term_equal_constant(terms, address, 0)));
+            fact = term_implies(terms, is_there,
+                                term_not(terms, term_equal_constant(terms, address, 0)));
             continue;
         }
         size = term_if(terms, is_there, object_size(builder, pointer.object, region), size);
@@ -54,18 +55,21 @@ term_id address_publish(struct builder *builder, struct datum pointer,
     term_id is_within =
         term_or(terms, term_equal(terms, bound, address),
                 term_less_equal(terms, term_subtract(terms, bound, base), size, false));
-    term_id is_owned = term_and(terms, term_not(terms, is_plain(builder, pointer.object)), is_within);
+    term_id is_owned =
+        term_and(terms, term_not(terms, is_plain(builder, pointer.object)), is_within);
     term_id before = term_select(terms, builder_get(builder, builder->owners), bound);
-    builder_set(builder, builder->owners,
-                term_lambda(terms, builder->word, term_if(terms, is_owned, pointer.object, before)));
+    builder_set(
+        builder, builder->owners,
+        term_lambda(terms, builder->word, term_if(terms, is_owned, pointer.object, before)));
     return address;
 }
 
 struct datum address_resolve(struct builder *builder, term_id address)
 {
     struct terms *terms = builder->terms;
-    term_id object = term_if(terms, term_equal_constant(terms, address, 0), builder_number(builder, 0),
-                             term_select(terms, builder_get(builder, builder->owners), address));
+    term_id object =
+        term_if(terms, term_equal_constant(terms, address, 0), builder_number(builder, 0),
+                term_select(terms, builder_get(builder, builder->owners), address));
     return (struct datum){term_subtract(terms, address, base_of(builder, object)), object, NO_TERM};
 }
 
@@ -99,8 +103,8 @@ static term_id are_equal(struct builder *builder, struct datum left, struct datu
 {
     struct terms *terms = builder->terms;
     term_id same_offset = term_equal(terms, left.bits, right.bits);
-    term_id merged = term_and(terms, is_literal(builder, left.object, 0),
-                              is_literal(builder, right.object, 1));
+    term_id merged =
+        term_and(terms, is_literal(builder, left.object, 0), is_literal(builder, right.object, 1));
     if (merged != TERM_FALSE)
         merged = term_and(terms, merged, term_variable(terms, 1, false));
     return term_if(terms, term_equal(terms, left.object, right.object), same_offset, merged);

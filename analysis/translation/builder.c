@@ -15,7 +15,8 @@ struct datum builder_constant(struct builder *builder, variable_id id)
 {
     const struct variable *variable = unit_variable(builder->unit, id);
     const struct type *type = unit_type(builder->unit, variable->type);
-    struct datum value = {.bits = term_constant(builder->terms, type->bits, variable_value(variable))};
+    struct datum value = {.bits =
+                              term_constant(builder->terms, type->bits, variable_value(variable))};
     if (type->kind == TYPE_POINTER)
         value.object =
             builder_number(builder, builder->pointers->regions.of_object[variable->value_object]);

@@ -76,9 +76,9 @@ struct datum cells_read(struct builder *builder, struct spot spot, uint32_t size
         if (start == 0 && end == size)
             return part;
         int64_t skipped = MAX(0, -start);
-        term_id bits = term_extract(terms, plain_bits(builder, spot.region, part, publishes),
-                                    (uint32_t)skipped * 8,
-                                    (uint32_t)(MIN(end, size) - start - skipped) * 8);
+        term_id bits =
+            term_extract(terms, plain_bits(builder, spot.region, part, publishes),
+                         (uint32_t)skipped * 8, (uint32_t)(MIN(end, size) - start - skipped) * 8);
         whole.bits = whole.bits ? term_concat(terms, bits, whole.bits) : bits;
         whole.initialised = term_and(terms, whole.initialised, part.initialised);
     }
@@ -124,7 +124,8 @@ static void write_elements(struct builder *builder, struct spot spot, term_id is
     term_id bound = bound_index(builder, spot.region);
     if (builder_region(builder, spot.region)->is_multiple)
         is_hit = term_and(
-            terms, term_equal(terms, term_extract(terms, bound, builder->word, OBJECT_BITS), spot.object),
+            terms,
+            term_equal(terms, term_extract(terms, bound, builder->word, OBJECT_BITS), spot.object),
             is_hit);
     term_id variables[] = {cell.bits, cell.object, cell.initialised};
     term_id values[] = {value.bits, value.object, value.initialised};
@@ -151,10 +152,11 @@ static term_id first_bits(struct builder *builder, region_id region, const struc
     if (builder_object(builder, region)->flags & OBJECT_ZEROED)
         return term_constant(terms, cell->size * 8, 0);
     bool is_array = builder->layouts[region].is_array;
-    term_id input = is_array ? term_array_variable(terms, builder->word, cell->size * 8, cell->is_signed)
-                             : term_variable(terms, cell->size * 8, cell->is_signed);
-    builder_event(builder,
-                  (struct input_event){.kind = INPUT_CONTENTS, .input = input, .offset = cell->offset});
+    term_id input = is_array
+                        ? term_array_variable(terms, builder->word, cell->size * 8, cell->is_signed)
+                        : term_variable(terms, cell->size * 8, cell->is_signed);
+    builder_event(builder, (struct input_event){
+                               .kind = INPUT_CONTENTS, .input = input, .offset = cell->offset});
     return is_array ? term_select(terms, input, cells_bound_offset(builder, region)) : input;
 }
 

@@ -62,8 +62,8 @@ static term_id is_held(struct builder *builder, uint32_t context, region_id regi
     while (context) {
         const struct context *frame = expansion_context(expansion, context);
         held = term_or(builder->terms, held,
-                       held_by_variables(builder, context, expansion_locals(expansion, frame->function),
-                                         region));
+                       held_by_variables(builder, context,
+                                         expansion_locals(expansion, frame->function), region));
         context = expansion_point(expansion, frame->call)->context;
     }
     return held;

@@ -7,7 +7,8 @@ struct reference {
     const struct abstract_value *targets;
 };
 
-/* A range of bytes to write. `contents` gives what goes into one cell, at `shift` from the start. */
+/* A range of bytes to write. `contents` gives what goes into one cell, at `shift` from the start.
+ */
 struct writing {
     term_id size;
     struct low_bits known_size;
@@ -46,7 +47,8 @@ static struct datum as_kind(struct builder *builder, struct datum value, bool is
     term_id initialised = value.initialised;
     if (value.object && !is_pointer) {
         bool is_many = is_in_range(builder, value.bits) || is_in_range(builder, value.object);
-        value.bits = is_many ? address_of(builder, value) : address_publish(builder, value, targets);
+        value.bits =
+            is_many ? address_of(builder, value) : address_publish(builder, value, targets);
         value.object = NO_TERM;
     } else if (!value.object && is_pointer) {
         value.object = builder_number(builder, 0);
@@ -62,7 +64,8 @@ static struct datum choose(struct builder *builder, term_id guard, struct datum 
 {
     struct terms *terms = builder->terms;
     return (struct datum){term_if(terms, guard, then.bits, otherwise.bits),
-                          then.object ? term_if(terms, guard, then.object, otherwise.object) : NO_TERM,
+                          then.object ? term_if(terms, guard, then.object, otherwise.object)
+                                      : NO_TERM,
                           term_if(terms, guard, then.initialised, otherwise.initialised)};
 }
 
@@ -78,11 +81,13 @@ static struct datum read_bytes(struct builder *builder, struct reference from, t
         struct datum part = cells_read(builder, spot, shape->size, !is_in_range(builder, shift));
         if (!part.object != !shape->is_pointer) {
             struct abstract_value held = {0};
-            part = as_kind(builder, part, shape->is_pointer, cells_targets(builder, spot.region, &held));
+            part = as_kind(builder, part, shape->is_pointer,
+                           cells_targets(builder, spot.region, &held));
             g_clear_pointer(&held.targets, g_array_unref);
         }
-        value = index ? choose(builder, object_is_in(builder, spot.object, spot.region), part, value)
-                      : part;
+        value = index
+                    ? choose(builder, object_is_in(builder, spot.object, spot.region), part, value)
+                    : part;
     }
     return value;
 }
@@ -148,8 +153,9 @@ static void write_bytes(struct builder *builder, const struct writing *writing)
     note_access(builder, to, writing->size);
     g_autoptr(GArray) writes = g_array_new(FALSE, FALSE, sizeof(struct pending_write));
     for (uint32_t index = 0; index < value_target_count(to.targets); index++) {
-        struct pending_write write = {.spot = spot_of(builder, to, index, builder_word(builder, 0)),
-                                      .guard = object_guard(builder, to.pointer.object, to.targets, index)};
+        struct pending_write write = {
+            .spot = spot_of(builder, to, index, builder_word(builder, 0)),
+            .guard = object_guard(builder, to.pointer.object, to.targets, index)};
         if (write.guard != TERM_FALSE && !storage_is_read_only(builder, write.spot.region))
             plan_write(builder, writing, write, writes);
     }
@@ -180,14 +186,18 @@ static struct datum stored_part(struct builder *builder, const struct writing *w
 static void store(struct builder *builder)
 {
     uint64_t size = unit_type_of(builder->unit, builder->operation->operands[1])->size;
-    struct writing writing = {builder_word(builder, size), {size, ALL_BITS}, false, stored_part,
+    struct writing writing = {builder_word(builder, size),
+                              {size, ALL_BITS},
+                              false,
+                              stored_part,
                               builder_operand(builder, 1)};
     writing.value.bits = term_resize(builder->terms, writing.value.bits, (uint32_t)size * 8, false);
     writing.value.initialised = TERM_TRUE;
     write_bytes(builder, &writing);
 }
 
-static struct datum copied_part(struct builder *builder, G_GNUC_UNUSED const struct writing *writing,
+static struct datum copied_part(struct builder *builder,
+                                G_GNUC_UNUSED const struct writing *writing,
                                 const struct cell *cell, term_id shift)
 {
     return read_bytes(builder, reference_of(builder, 1), shift, cell);
@@ -252,7 +262,8 @@ static void scramble(struct builder *builder)
     struct writing writing = block_of(builder, 1);
     writing.value.bits = term_array_variable(builder->terms, builder->word, 8, false);
     if (origin_may_point_outside(builder->operation->detail))
-        writing.value.object = term_array_variable(builder->terms, builder->word, OBJECT_BITS, false);
+        writing.value.object =
+            term_array_variable(builder->terms, builder->word, OBJECT_BITS, false);
     builder_event(builder, (struct input_event){.kind = INPUT_BYTES,
                                                 .input = writing.value.bits,
                                                 .count = writing.size});
@@ -272,7 +283,8 @@ static term_id is_initialised_in(struct builder *builder, struct spot spot, stru
                             term_add_constant(builder->terms, spot.offset, use->shift),
                             spot.known_offset + use->shift};
         uint32_t bytes = cells_at(builder, spot.region, use->cell)->size;
-        answer = term_and(builder->terms, answer, cells_read(builder, part, bytes, false).initialised);
+        answer =
+            term_and(builder->terms, answer, cells_read(builder, part, bytes, false).initialised);
     }
     return answer;
 }
@@ -283,8 +295,9 @@ static void test_initialised(struct builder *builder)
     term_id answer = TERM_TRUE;
     for (uint32_t index = 0; index < value_target_count(from.targets); index++) {
         struct spot spot = spot_of(builder, from, index, builder_word(builder, 0));
-        answer = term_if(builder->terms, object_is_in(builder, spot.object, spot.region),
-                         is_initialised_in(builder, spot, builder_targets(builder, 1)->number), answer);
+        answer =
+            term_if(builder->terms, object_is_in(builder, spot.object, spot.region),
+                    is_initialised_in(builder, spot, builder_targets(builder, 1)->number), answer);
     }
     builder_result(builder, (struct datum){.bits = answer});
 }

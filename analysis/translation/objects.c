@@ -23,7 +23,8 @@ term_id object_is_in(struct builder *builder, term_id object, region_id region)
 static term_id property_of(struct builder *builder, term_id variable, term_id object)
 {
     term_id value = builder_get(builder, variable);
-    return term_is_array(builder->terms, value) ? term_select(builder->terms, value, object) : value;
+    return term_is_array(builder->terms, value) ? term_select(builder->terms, value, object)
+                                                : value;
 }
 
 static void set_property(struct builder *builder, term_id variable, term_id object, term_id value)
@@ -44,7 +45,8 @@ term_id object_size(struct builder *builder, term_id object, region_id region)
     return property_of(builder, builder->regions[region].size, object);
 }
 
-/* An access that goes to none of the targets is undefined, so the first needs no test of its own. */
+/* An access that goes to none of the targets is undefined, so the first needs no test of its own.
+ */
 term_id object_guard(struct builder *builder, term_id object, const struct abstract_value *targets,
                      uint32_t index)
 {
@@ -62,8 +64,9 @@ static term_id is_valid_in(struct builder *builder, struct datum pointer, region
 {
     struct terms *terms = builder->terms;
     term_id size = object_size(builder, pointer.object, region);
-    term_id fits = term_and(terms, term_less_equal(terms, count, size, false),
-                            term_less_equal(terms, pointer.bits, term_subtract(terms, size, count), false));
+    term_id fits =
+        term_and(terms, term_less_equal(terms, count, size, false),
+                 term_less_equal(terms, pointer.bits, term_subtract(terms, size, count), false));
     return term_and(terms, object_is_live(builder, pointer.object, region), fits);
 }
 
@@ -203,7 +206,8 @@ static void replace_instance(struct builder *builder, region_id region)
             property_of(builder, *holder, index_width ? term_bound(terms, index_width) : NO_TERM);
         object = term_if(terms, object_is_in(builder, object, region),
                          builder_number(builder, REPLACED_OBJECTS + (uint64_t)region), object);
-        builder_set(builder, *holder, index_width ? term_lambda(terms, index_width, object) : object);
+        builder_set(builder, *holder,
+                    index_width ? term_lambda(terms, index_width, object) : object);
     }
 }
 
@@ -212,7 +216,8 @@ static term_id next_instance(struct builder *builder, region_id region)
     struct terms *terms = builder->terms;
     const struct region_state *state = &builder->regions[region];
     term_id serial = builder_get(builder, state->serial);
-    builder_assume(builder, term_not(terms, term_equal_constant(terms, serial, wide_mask(SERIAL_BITS))));
+    builder_assume(builder,
+                   term_not(terms, term_equal_constant(terms, serial, wide_mask(SERIAL_BITS))));
     builder_set(builder, state->serial, term_add_constant(terms, serial, 1));
     term_id object = term_add_constant(terms, term_resize(terms, serial, OBJECT_BITS, false),
                                        first_number(region));
@@ -233,7 +238,8 @@ void objects_allocate(struct builder *builder)
     struct terms *terms = builder->terms;
     region_id region = builder->pointers->region_of_site[builder->point];
     const struct region_state *state = &builder->regions[region];
-    term_id object = state->serial ? next_instance(builder, region) : builder_number(builder, region);
+    term_id object =
+        state->serial ? next_instance(builder, region) : builder_number(builder, region);
     bool repeats = expansion_point(builder->expansion, builder->point)->in_cycle;
     if (repeats && !state->serial)
         replace_instance(builder, region);

@@ -22,9 +22,11 @@ void outside_forget(struct builder *builder, term_id object)
         return;
     term_id memory = builder->regions[OUTSIDE_REGION].cells[0].bits;
     term_id bound = term_bound(terms, OBJECT_BITS + builder->word);
-    term_id is_hit = term_equal(terms, term_extract(terms, bound, builder->word, OBJECT_BITS), object);
-    term_id element = term_if(terms, is_hit, term_select(terms, term_variable_like(terms, memory), bound),
-                              term_select(terms, builder_get(builder, memory), bound));
+    term_id is_hit =
+        term_equal(terms, term_extract(terms, bound, builder->word, OBJECT_BITS), object);
+    term_id element =
+        term_if(terms, is_hit, term_select(terms, term_variable_like(terms, memory), bound),
+                term_select(terms, builder_get(builder, memory), bound));
     builder_set(builder, memory, term_lambda(terms, term_width(terms, bound), element));
 }
 
@@ -38,15 +40,17 @@ void outside_note_write(struct builder *builder, region_id region, term_id objec
                                         : builder_number(builder, region));
         return;
     }
-    for (region_id other = OUTSIDE_REGION + 1; other < builder->pointers->regions.items->len; other++)
+    for (region_id other = OUTSIDE_REGION + 1; other < builder->pointers->regions.items->len;
+         other++)
         if (builder_region(builder, other)->is_escaped)
             scramble_contents(builder, other,
                               term_and(terms, guard, object_is_in(builder, object, other)));
     FOR_EACH(variable_id, global, builder->expansion->globals)
         if (global_is_named_outside(builder->program, *global))
-            scramble_datum(builder, builder_slot(builder, 0, *global),
-                           term_and(terms, guard,
-                                    term_equal_constant(terms, object, GLOBAL_OBJECTS + (uint64_t)*global)));
+            scramble_datum(
+                builder, builder_slot(builder, 0, *global),
+                term_and(terms, guard,
+                         term_equal_constant(terms, object, GLOBAL_OBJECTS + (uint64_t)*global)));
 }
 
 /* Where `guard` holds, any of the region's instances may be freed. */
@@ -87,8 +91,9 @@ static void hand_over(struct builder *builder, variable_id argument, bool writes
             continue;
         term_id is_there = object_is_in(builder, object, region);
         if (state->owed)
-            builder_set(builder, state->owed,
-                        term_and(terms, builder_get(builder, state->owed), term_not(terms, is_there)));
+            builder_set(
+                builder, state->owed,
+                term_and(terms, builder_get(builder, state->owed), term_not(terms, is_there)));
         for (uint32_t cell = 0; writes && cell < builder->layouts[region].cells->len; cell++)
             if (state->cells[cell].initialised)
                 count_as_initialised(builder, state->cells[cell].initialised, is_there);
@@ -111,7 +116,8 @@ static void change_regions(struct builder *builder, term_id acts, bool writes, b
             continue;
         if (writes)
             scramble_contents(builder, region, acts);
-        if (frees && (region == OUTSIDE_REGION || builder_object(builder, region)->kind == OBJECT_HEAP))
+        if (frees &&
+            (region == OUTSIDE_REGION || builder_object(builder, region)->kind == OBJECT_HEAP))
             free_some(builder, region, acts);
     }
     if (writes)

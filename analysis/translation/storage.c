@@ -17,10 +17,10 @@ static struct state_variable describe(const struct builder *builder, region_id i
                                       enum variable_role role)
 {
     const struct region *region = builder_region(builder, id);
-    return (struct state_variable){
-        .role = role,
-        .object = region->object,
-        .context = expansion_point(builder->expansion, region->site)->context};
+    return (struct state_variable){.role = role,
+                                   .object = region->object,
+                                   .context =
+                                       expansion_point(builder->expansion, region->site)->context};
 }
 
 /* A scalar, or an array of them when `index_width` is not 0. */
@@ -72,8 +72,9 @@ static uint64_t initialised_extent(const struct builder *builder, const struct o
 {
     uint64_t extent = object->bytes.count;
     for (uint32_t index = 0; index < object->pointers.count; index++)
-        extent = MAX(extent, unit_relocation(builder->unit, object->pointers.first + index)->offset +
-                                 builder->word / 8);
+        extent =
+            MAX(extent, unit_relocation(builder->unit, object->pointers.first + index)->offset +
+                            builder->word / 8);
     return extent;
 }
 
@@ -91,8 +92,8 @@ static struct datum initial_array(struct builder *builder, const struct object *
     uint64_t extent = initialised_extent(builder, object);
     if (extent / cell->size > MOST_INITIAL_ELEMENTS)
         return (struct datum){0};
-    struct datum array = {
-        .bits = everywhere(builder, builder->word, term_constant(builder->terms, cell->size * 8, 0))};
+    struct datum array = {.bits = everywhere(builder, builder->word,
+                                             term_constant(builder->terms, cell->size * 8, 0))};
     if (cell->is_pointer)
         array.object = everywhere(builder, builder->word, builder_number(builder, 0));
     for (uint64_t offset = 0; offset < extent; offset += cell->size) {
@@ -130,13 +131,15 @@ static struct datum declare_cell(struct builder *builder, region_id id, const st
     description.offset = cell->offset;
     description.is_float = cell->is_float && !cell->is_pointer;
     struct datum variables = {
-        .bits = builder_variable(builder, new_term(builder, index_width, cell->size * 8, cell->is_signed),
+        .bits = builder_variable(builder,
+                                 new_term(builder, index_width, cell->size * 8, cell->is_signed),
                                  description, initial.bits)};
     description.is_float = false;
     description.role = ROLE_OBJECT;
     if (cell->is_pointer)
-        variables.object = builder_variable(
-            builder, new_term(builder, index_width, OBJECT_BITS, false), description, initial.object);
+        variables.object =
+            builder_variable(builder, new_term(builder, index_width, OBJECT_BITS, false),
+                             description, initial.object);
     description.role = ROLE_LIFETIME;
     if (layout->tracks_initialisation)
         variables.initialised =
@@ -172,7 +175,8 @@ static term_id declare_size(struct builder *builder, region_id id, uint32_t inde
 static void declare_local(struct builder *builder, region_id id)
 {
     struct region_state *state = &builder->regions[id];
-    uint32_t context = expansion_point(builder->expansion, builder_region(builder, id)->site)->context;
+    uint32_t context =
+        expansion_point(builder->expansion, builder_region(builder, id)->site)->context;
     if (!builder->context_regions[context])
         builder->context_regions[context] = g_array_new(FALSE, FALSE, sizeof(region_id));
     g_array_append_val(builder->context_regions[context], id);
@@ -209,9 +213,8 @@ static void declare_lifetime(struct builder *builder, region_id id)
 
 void storage_declare(struct builder *builder)
 {
-    builder->bases =
-        builder_variable(builder, new_term(builder, OBJECT_BITS, builder->word, false),
-                         (struct state_variable){.role = ROLE_OFFSET}, NO_TERM);
+    builder->bases = builder_variable(builder, new_term(builder, OBJECT_BITS, builder->word, false),
+                                      (struct state_variable){.role = ROLE_OFFSET}, NO_TERM);
     builder->owners =
         builder_variable(builder, new_term(builder, builder->word, OBJECT_BITS, false),
                          (struct state_variable){.role = ROLE_OBJECT}, NO_TERM);
@@ -220,6 +223,7 @@ void storage_declare(struct builder *builder)
         declare_lifetime(builder, id);
         builder->regions[id].cells = g_new0(struct datum, cells->len);
         for (uint32_t index = 0; index < cells->len; index++)
-            builder->regions[id].cells[index] = declare_cell(builder, id, cells_at(builder, id, index));
+            builder->regions[id].cells[index] =
+                declare_cell(builder, id, cells_at(builder, id, index));
     }
 }

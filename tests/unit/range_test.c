@@ -191,7 +191,8 @@ static void check_random_terms(GRand *random)
     for (int index = 0; index < VARIABLES; index++) {
         term_id variable = term_variable(terms, width, true);
         uint64_t value = random_bits(random, width);
-        struct range range = below(random, 2) ? range_around(random, width, value) : range_full(width);
+        struct range range =
+            below(random, 2) ? range_around(random, width, value) : range_full(width);
         g_hash_table_insert(ranges, GUINT_TO_POINTER(variable), g_memdup2(&range, sizeof range));
         term_map_set(&values, variable, term_constant(terms, width, value));
         term_array_add(numbers, variable);

@@ -27,15 +27,19 @@ static void test_locations(void)
         uint32_t line, column;
         enum anchor anchor;
         uint32_t found; /* its column, or 0 */
-    } cases[] = {{1, 0, ANCHOR_FUNCTION, 1},  {1, 0, ANCHOR_BRANCH, 30},   {3, 0, ANCHOR_CALL, 18},
-                 {3, 32, ANCHOR_CALL, 0},     {4, 0, ANCHOR_LOOP, 5},      {4, 25, ANCHOR_LOOP, 25},
-                 {4, 20, ANCHOR_STATEMENT, 20}, {4, 12, ANCHOR_STATEMENT, 0}, {4, 12, ANCHOR_TARGET, 12},
-                 {5, 30, ANCHOR_LOOP, 0},     {7, 27, ANCHOR_STATEMENT, 27}, {9, 0, ANCHOR_STATEMENT, 0}};
+    } cases[] = {
+        {1, 0, ANCHOR_FUNCTION, 1},    {1, 0, ANCHOR_BRANCH, 30},     {3, 0, ANCHOR_CALL, 18},
+        {3, 32, ANCHOR_CALL, 0},       {4, 0, ANCHOR_LOOP, 5},        {4, 25, ANCHOR_LOOP, 25},
+        {4, 20, ANCHOR_STATEMENT, 20}, {4, 12, ANCHOR_STATEMENT, 0},  {4, 12, ANCHOR_TARGET, 12},
+        {5, 30, ANCHOR_LOOP, 0},       {7, 27, ANCHOR_STATEMENT, 27}, {9, 0, ANCHOR_STATEMENT, 0}};
     struct source *source = source_of(program, strlen(program));
     struct outline *outline = outline_new(source);
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
-        struct witness_location location = {.line = cases[index].line, .column = cases[index].column};
-        g_assert_cmpuint(outline_token(outline, locate(outline, &location, cases[index].anchor))->column, ==, cases[index].found);
+        struct witness_location location = {.line = cases[index].line,
+                                            .column = cases[index].column};
+        g_assert_cmpuint(
+            outline_token(outline, locate(outline, &location, cases[index].anchor))->column, ==,
+            cases[index].found);
     }
     outline_free(outline);
     source_free(source);
@@ -48,7 +52,8 @@ static struct witness *witness_with_invariants(const struct outline *outline)
         for (enum invariant_kind kind = 0; kind < INVARIANT_CONTRACT; kind++) {
             if (!token_suits(outline, token, invariant_anchor(kind)))
                 continue;
-            struct witness_invariant invariant = {kind, location_of_token(outline, token), g_strdup_printf("!*p & '<' + %u", token), NULL};
+            struct witness_invariant invariant = {kind, location_of_token(outline, token),
+                                                  g_strdup_printf("!*p & '<' + %u", token), NULL};
             g_array_append_val(witness->invariants, invariant);
             automaton_add_invariant(witness, outline, &invariant);
         }

@@ -108,11 +108,13 @@ static bool tests_case(const struct outline *outline, const struct witness_edge 
 }
 
 /* What a statement declares may be out of scope at the loop's head. */
-static void prefer_statement(const struct submission *submission, const struct witness_edge *edge, GArray **sites)
+static void prefer_statement(const struct submission *submission, const struct witness_edge *edge,
+                             GArray **sites)
 {
     struct witness_edge operation = *edge;
     operation.enters_loop_head = false;
-    g_autoptr(GArray) found = sites_of_edge(submission->outline, &operation, submission->trusts_offsets);
+    g_autoptr(GArray) found =
+        sites_of_edge(submission->outline, &operation, submission->trusts_offsets);
     if (found->len != 1 || g_array_index(found, struct site, 0).kind != SITE_AFTER)
         return;
     g_array_unref(*sites);
@@ -123,8 +125,8 @@ static GArray *sites_for(const struct reading *reading, const struct witness_edg
 {
     const struct submission *submission = reading->experiment->submission;
     const struct outline *outline = reading->outline;
-    bool is_failure = !reading->is_loose && witness_is_exact(reading->witness) && is_plain(edge) && !edge->assumption &&
-                      node_at(reading->witness, edge->target)->is_violation;
+    bool is_failure = !reading->is_loose && witness_is_exact(reading->witness) && is_plain(edge) &&
+                      !edge->assumption && node_at(reading->witness, edge->target)->is_violation;
     if (is_failure || edge_is_unguarded(edge))
         return g_array_new(FALSE, FALSE, sizeof(struct site));
     GArray *sites = sites_of_edge(outline, edge, submission->trusts_offsets);
@@ -159,7 +161,8 @@ static int32_t state_of(const struct reading *reading, uint32_t node, uint32_t d
     return reading->visits[node].state - 1;
 }
 
-static void add_action(const struct reading *reading, const struct witness_edge *edge, struct step *step, const char *subject)
+static void add_action(const struct reading *reading, const struct witness_edge *edge,
+                       struct step *step, const char *subject)
 {
     const char *invariant = node_at(reading->witness, edge->target)->invariant;
     if (edge->assumption)
@@ -183,7 +186,9 @@ static void add_steps(const struct reading *reading, int32_t state, const struct
             .site = *site, .from = state, .to = state_of(reading, edge->target, depth + 1)};
         step.is_optional =
             !is_input && site->kind != SITE_START && (reading->is_loose || sites->len > 1);
-        step.may_repeat = site->kind == SITE_START || (site->kind == SITE_TEST && !edge->control) || (reading->is_loose && !is_input) ||
+        step.may_repeat =
+            site->kind == SITE_START || (site->kind == SITE_TEST && !edge->control) ||
+            (reading->is_loose && !is_input) ||
             (site->kind == SITE_AFTER && holds_any(reading->outline, *site, ", && || ?"));
         if (edge->control && site->kind == SITE_TEST)
             step.guard = g_strdup(g_str_equal(edge->control, "condition-true") ? HOOK_VALUE
@@ -227,11 +232,14 @@ static bool passes_over(const struct reading *reading, const struct witness_edge
     return !is_exact || !target->is_violation || !edge->start_line || edge->control;
 }
 
-/* Whether the edge may stand for something that is no operation here, such as a function's declaration. */
-static bool may_be_idle(const struct reading *reading, const struct witness_edge *edge, const GArray *sites)
+/* Whether the edge may stand for something that is no operation here, such as a function's
+ * declaration. */
+static bool may_be_idle(const struct reading *reading, const struct witness_edge *edge,
+                        const GArray *sites)
 {
     const struct witness_node *target = node_at(reading->witness, edge->target);
-    return reading->witness->is_violation && is_plain(edge) && !edge->assumption && !target->is_sink && !target->is_violation &&
+    return reading->witness->is_violation && is_plain(edge) && !edge->assumption &&
+           !target->is_sink && !target->is_violation &&
            (reading->is_loose || g_array_index(sites, struct site, 0).kind == SITE_ENTRY);
 }
 

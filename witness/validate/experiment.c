@@ -184,7 +184,8 @@ static bool adds_brackets(const struct outline *outline, struct site site)
     const struct statement *owner = outline_owner(outline, site.first);
     if (site.kind == SITE_AFTER)
         return outline_statement(outline, owner->parent)->kind != STATEMENT_BLOCK;
-    return site.kind > SITE_LOOP && (site.first != owner->test_first || site.last != owner->test_last);
+    return site.kind > SITE_LOOP &&
+           (site.first != owner->test_first || site.last != owner->test_last);
 }
 
 static void distrust_macros(struct experiment *experiment, struct site site)
@@ -195,7 +196,9 @@ static void distrust_macros(struct experiment *experiment, struct site site)
         const struct c_token *use = c_token_at(tokens, token);
         if (!macro_spills(use->text, submission->macros))
             continue;
-        experiment_note(&experiment->looser, "the macro '%s' at line %u hides where an operation ends", use->text, use->line);
+        experiment_note(&experiment->looser,
+                        "the macro '%s' at line %u hides where an operation ends", use->text,
+                        use->line);
         experiment_note(&experiment->stricter, "%s", experiment->looser);
     }
 }

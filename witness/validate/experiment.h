@@ -78,7 +78,8 @@ GString *experiment_text(struct experiment *experiment);
 
 /* steps.c */
 /* Makes the step assume the expression, which may be a list as in GraphML. */
-void step_assume(struct experiment *experiment, struct step *step, const char *expression, const char *subject);
+void step_assume(struct experiment *experiment, struct step *step, const char *expression,
+                 const char *subject);
 /* Turns the steps into hooks. With a `probe`, no failure counts, and it is claimed instead that no
    run gets that deep. With `closes_inputs`, an input for which there is no step is 0. */
 void steps_install(struct experiment *experiment, uint32_t probe, bool closes_inputs);

@@ -268,8 +268,10 @@ static struct judgement judge_violation(const struct court *court)
         return rule(VALIDITY_UNKNOWN, "%s", strict.experiment->looser);
     if (failure && !follows_witness(strict.experiment, failure))
         return rule(VALIDITY_UNKNOWN, "a block leaks before the witness's end");
-    if (failure && witness->waypoints->len && !witness_is_exact(witness) && is_in_header(court, failure))
-        return rule(VALIDITY_UNKNOWN, "a run fails in '%s', where no target can point", failure->place.file);
+    if (failure && witness->waypoints->len && !witness_is_exact(witness) &&
+        is_in_header(court, failure))
+        return rule(VALIDITY_UNKNOWN, "a run fails in '%s', where no target can point",
+                    failure->place.file);
     if (failure)
         return rule(VALIDITY_CONFIRMED, "a run follows the witness and fails at line %u: %s",
                     failure->place.line, failure->message);

@@ -12,9 +12,9 @@ enum {
 #define DECLARE(result, name, parameter) result " " MONITOR_PREFIX name "(" parameter ");"
 #define PRELUDE                                                                                    \
     DECLARE("int", "state", "void")                                                                \
-    DECLARE("void", "move", "int") DECLARE("int", "choose", "void")                                \
-        DECLARE("void", "assume", "int") DECLARE("void", "claim", "int")                           \
-            DECLARE("void", "mark", "void")
+    DECLARE("void", "move", "int")                                                                 \
+    DECLARE("int", "choose", "void")                                                               \
+    DECLARE("void", "assume", "int") DECLARE("void", "claim", "int") DECLARE("void", "mark", "void")
 
 struct edit {
     uint32_t offset, line, byte_column;

@@ -6,7 +6,7 @@
 #include "witness/validate/expression.h"
 
 enum {
-    MOST_REPEATS = 8, /* of steps at one statement */
+    MOST_REPEATS = 8,      /* of steps at one statement */
     MOST_WRITTEN_OUT = 256 /* steps; the inputs of later ones go into tables */
 };
 
@@ -14,7 +14,8 @@ enum {
 #define CHOOSE MONITOR_PREFIX "choose()"
 #define CLASS(value) "__builtin_classify_type(" value ")"
 #define SET_VALUE HOOK_VALUE " = (__typeof__(" HOOK_VALUE "))"
-#define GIVE_INPUT SET_VALUE "__vouch_input; " MONITOR_PREFIX "assume(" HOOK_VALUE " == __vouch_input);"
+#define GIVE_INPUT                                                                                 \
+    SET_VALUE "__vouch_input; " MONITOR_PREFIX "assume(" HOOK_VALUE " == __vouch_input);"
 
 struct coder {
     struct experiment *experiment;
@@ -47,7 +48,8 @@ static bool read_integer_result(const char *text, int64_t *value)
 
 /* An input can have any value, so setting it is the same as assuming it, and needs no search. But a
    float has two zeros, and a truth value may come as an int. */
-void step_assume(struct experiment *experiment, struct step *step, const char *expression, const char *subject)
+void step_assume(struct experiment *experiment, struct step *step, const char *expression,
+                 const char *subject)
 {
     const struct submission *submission = experiment->submission;
     bool is_integer = read_integer_result(expression, &step->input);
@@ -57,12 +59,17 @@ void step_assume(struct experiment *experiment, struct step *step, const char *e
     step->gives_input = can_set && is_integer && experiment->steps->len >= MOST_WRITTEN_OUT;
     if (step->gives_input)
         return;
-    g_autofree char *whole = submission->witness->nodes->len ? expression_of_assumptions(expression) : g_strdup(expression);
-    g_autofree char *assumption = whole ? experiment_statement(experiment, "assume", whole, subject) : g_strdup("");
+    g_autofree char *whole = submission->witness->nodes->len ? expression_of_assumptions(expression)
+                                                             : g_strdup(expression);
+    g_autofree char *assumption =
+        whole ? experiment_statement(experiment, "assume", whole, subject) : g_strdup("");
     g_autofree char *constant = can_set && *assumption ? expression_stated_result(whole) : NULL;
     g_autofree char *value = constant ? experiment_expression(experiment, constant, subject) : NULL;
-    step->action = !value ? g_steal_pointer(&assumption)
-                          : g_strdup_printf("if (" CLASS(HOOK_VALUE) " != " CLASS("0.0") " || %s) " SET_VALUE "%s; %s", value, value, assumption);
+    step->action =
+        !value ? g_steal_pointer(&assumption)
+               : g_strdup_printf("if (" CLASS(HOOK_VALUE) " != " CLASS("0.0") " || %s) " SET_VALUE
+                                                                              "%s; %s",
+                                 value, value, assumption);
 }
 
 static bool is_goal(const struct experiment *experiment, int32_t state)
@@ -82,7 +89,8 @@ static void write_move(const struct coder *coder, const struct step *step)
     }
     g_string_append(coder->code, "{");
     if (step->gives_input)
-        g_string_append_printf(coder->code, "long long __vouch_input = %" PRId64 ";" GIVE_INPUT, step->input);
+        g_string_append_printf(coder->code, "long long __vouch_input = %" PRId64 ";" GIVE_INPUT,
+                               step->input);
     g_string_append_printf(coder->code, "%s " MONITOR_PREFIX "move(%d);", step->action ?: "",
                            step->to);
     if (coder->probe && g_array_index(experiment->depths, uint32_t, step->to) >= coder->probe)
@@ -140,11 +148,13 @@ static void write_dispatch(const struct coder *coder, const struct step *first,
     g_string_append(coder->code, "}");
 }
 
-static bool fits_table(const struct coder *coder, const struct step *step, const struct step *first, const struct step *end)
+static bool fits_table(const struct coder *coder, const struct step *step, const struct step *first,
+                       const struct step *end)
 {
     const GArray *depths = coder->experiment->depths;
-    return step->gives_input && !step->action && !step->guard && !step->is_optional && step->to == step->from + 1 &&
-           (step == first || step[-1].from != step->from) && (step + 1 == end || step[1].from != step->from) &&
+    return step->gives_input && !step->action && !step->guard && !step->is_optional &&
+           step->to == step->from + 1 && (step == first || step[-1].from != step->from) &&
+           (step + 1 == end || step[1].from != step->from) &&
            !is_goal(coder->experiment, step->to) &&
            (!coder->probe || g_array_index(depths, uint32_t, step->to) < coder->probe ||
             g_array_index(depths, uint32_t, step->from) >= coder->probe);
@@ -168,13 +178,16 @@ static void write_steps(const struct coder *coder, const struct step *first, con
         g_string_append_c(marks, '+');
     }
     if (marks->len)
-        g_string_append_printf(coder->code,
-            "unsigned __vouch_row = " STATE " - %d; if (__vouch_row < %zu && \"%s\"[__vouch_row] == '+') {"
-            "static const long long __vouch_inputs[%zu] = {%s}; long long __vouch_input = __vouch_inputs[__vouch_row];"
-            GIVE_INPUT MONITOR_PREFIX "move(" STATE " + 1); } else ",
+        g_string_append_printf(
+            coder->code,
+            "unsigned __vouch_row = " STATE
+            " - %d; if (__vouch_row < %zu && \"%s\"[__vouch_row] == '+') {"
+            "static const long long __vouch_inputs[%zu] = {%s}; long long __vouch_input = "
+            "__vouch_inputs[__vouch_row];" GIVE_INPUT MONITOR_PREFIX "move(" STATE " + 1); } else ",
             first->from, marks->len, marks->str, marks->len, inputs->str);
     if (others->len)
-        write_dispatch(coder, &g_array_index(others, struct step, 0), &g_array_index(others, struct step, others->len));
+        write_dispatch(coder, &g_array_index(others, struct step, 0),
+                       &g_array_index(others, struct step, others->len));
     else
         g_string_append(coder->code, "{}");
 }
@@ -236,6 +249,7 @@ void steps_install(struct experiment *experiment, uint32_t probe, bool closes_in
                             code_of_site(experiment, probe, steps + first, steps + end));
     }
     if (closes_inputs)
-        hook_inputs(experiment, "if (" STATE " == __vouch_earlier) __builtin_choose_expr(" CLASS(HOOK_VALUE) " <= " CLASS("0.0") ", "
-                    HOOK_VALUE ", __vouch_earlier) = 0;");
+        hook_inputs(experiment,
+                    "if (" STATE " == __vouch_earlier) __builtin_choose_expr(" CLASS(
+                        HOOK_VALUE) " <= " CLASS("0.0") ", " HOOK_VALUE ", __vouch_earlier) = 0;");
 }

@@ -116,7 +116,8 @@ static void add_target(struct experiment *experiment, uint32_t token, int32_t se
         owner->first == token && owner->kind >= STATEMENT_IF && owner->kind != STATEMENT_DO;
     uint32_t last =
         has_body ? outline_token(outline, token + 1)->partner : target_end(outline, token);
-    struct goal goal = {(uint32_t)segment, place_of(outline, token), place_of(outline, last), !outline->source->is_renumbered};
+    struct goal goal = {(uint32_t)segment, place_of(outline, token), place_of(outline, last),
+                        !outline->source->is_renumbered};
     g_array_append_val(experiment->goals, goal);
 }
 
