@@ -60,6 +60,11 @@ class Annotations(ScratchTest):
                    "'requires' must stand directly before a function",
                    "'loop invariant' must stand directly before a loop")
 
+    def test_a_volatile_variable_is_a_location_without_a_value(self):
+        self.check("volatile int v;\n//@ assigns v;\nvoid f(void) { v = 1; }\n", "true")
+        self.check("volatile int v;\nvoid f(void) {\nv = 1;\n//@ assert v == 1;\n}\n", "unknown",
+                   "the value of a volatile variable is not supported")
+
     def test_other_tools_comments_are_ignored(self):
         output = self.check("/*@{*/\nint f(/*@null@*/ int *p) { return !p; }\n//@}\n", "true")
         self.assertNotIn("warning", output)

@@ -25,8 +25,28 @@ struct deducer {
     bool *is_seen, *is_lost; /* by check */
     bool *is_assigned;       /* by variable */
     bool *is_called;         /* by function */
-    bool has_uninitialised_objects, has_annotations;
+    bool has_uninitialised_objects, has_annotations, has_skewed_union;
 };
+
+static bool has_misaligned_part(const struct unit *unit, type_id id, uint64_t offset)
+{
+    const struct type *type = unit_type(unit, id);
+    if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
+        return type->size && offset % type->size;
+    if (type->kind == TYPE_ARRAY) {
+        const struct type *element = unit_type(unit, type->target);
+        return has_misaligned_part(unit, type->target, offset) ||
+               (element->members.count &&
+                has_misaligned_part(unit, type->target, offset + element->size));
+    }
+    for (uint32_t index = 0; index < type->members.count; index++) {
+        const struct member *member = unit_member(unit, type->members.first + index);
+        if (!member->bit_field_width &&
+            has_misaligned_part(unit, member->type, offset + member->bit_offset / 8))
+            return true;
+    }
+    return false;
+}
 
 static void survey(struct deducer *deducer)
 {
@@ -40,6 +60,10 @@ static void survey(struct deducer *deducer)
             deducer->is_called[unit_callee(unit, operation)] = true;
         deducer->has_uninitialised_objects |= operation->opcode == OP_ALLOCATE;
     }
+    /* Its members can overlap in part, which the cells of memory cannot express. */
+    FOR_EACH_ID(type, unit->types)
+        deducer->has_skewed_union |=
+            unit_type(unit, type)->kind == TYPE_UNION && has_misaligned_part(unit, type, 0);
     FOR_EACH_ID(function, unit->functions)
         FOR_EACH(variable_id, variable, deducer->contracts->changes[function].variables)
             deducer->is_assigned[*variable] = true;
@@ -193,7 +217,8 @@ static bool finish(struct deducer *deducer, struct generator *generator)
 static void deduce_function(struct deducer *deducer, function_id function, bool starts_program)
 {
     const struct unit *unit = deducer->unit;
-    if (!visit_inlined(deducer, function, false) || deducer->contracts->is_concurrent) {
+    if (!visit_inlined(deducer, function, false) || deducer->contracts->is_concurrent ||
+        deducer->has_skewed_union) {
         visit_inlined(deducer, function, true);
         return;
     }

@@ -104,7 +104,11 @@ type_id typing_type(struct typing *typing, const struct acsl_node *node)
 enum sort typing_sort(const struct typing *typing, const struct acsl_node *node, type_id type)
 {
     enum type_kind kind = unit_type(typing->unit, type)->kind;
-    if (type && kind != TYPE_INTEGER && kind != TYPE_POINTER)
+    const char *name = unit_string(typing->unit, unit_type(typing->unit, type)->name);
+    if (kind == TYPE_OPAQUE && g_str_equal(name, "volatile"))
+        acsl_refuse(typing->syntax, (typing->use ?: node)->offset,
+                    "the value of a volatile variable");
+    else if (type && kind != TYPE_INTEGER && kind != TYPE_POINTER)
         acsl_refuse(typing->syntax, (typing->use ?: node)->offset,
                     "a value that is neither an integer nor a pointer");
     return kind == TYPE_POINTER                  ? SORT_POINTER

@@ -78,6 +78,19 @@ static void bind_local(const std::string &word, tree variable)
          found.variable ? found.variable : found.address, type);
 }
 
+/* A volatile scalar can be named as a location, but has no value that a clause could rely on. */
+static void hide_volatile_value(tree variable)
+{
+    if (!TREE_THIS_VOLATILE(variable) || !is_scalar_type(TREE_TYPE(variable)))
+        return;
+    type hidden = {};
+    hidden.kind = TYPE_OPAQUE;
+    hidden.size = int_size_in_bytes(TREE_TYPE(variable));
+    hidden.name = add_text("volatile");
+    g_array_index(the_unit->bindings, word_binding, the_unit->bindings->len - 1).type =
+        unit_add_type(the_unit, hidden);
+}
+
 static void bind_word(const std::string &word, tree meaning)
 {
     if (TYPE_P(meaning) || TREE_CODE(meaning) == TYPE_DECL)
@@ -88,6 +101,8 @@ static void bind_word(const std::string &word, tree meaning)
         bind_global(word, meaning);
     else if (VAR_P(meaning) || TREE_CODE(meaning) == PARM_DECL)
         bind_local(word, meaning);
+    if (VAR_P(meaning))
+        hide_volatile_value(meaning);
 }
 
 static void bind_signature(comment &written)

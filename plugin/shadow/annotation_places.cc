@@ -102,6 +102,46 @@ static bool belongs_before(tree statement, const comment &marked)
            has_ended_before(statement, marked);
 }
 
+/* Whether the comment stands after the statement's start. A `do` has the location of its body. */
+static bool has_begun_before(tree statement, const comment &later)
+{
+    position place = later.record.position;
+    if (TREE_CODE(statement) == DO_STMT)
+        return g_str_has_suffix(outline({place.file, 1, 1}, place).c_str(), "do");
+    return EXPR_HAS_LOCATION(statement) && precedes(EXPR_LOCATION(statement), later.location);
+}
+
+/* The part that starts at a comment within the statement; NULL for a comment in its heading. */
+static tree *part_after(tree statement, const comment &marked)
+{
+    std::string before = outline(use_of(statement), marked.record.position);
+    if (std::count(before.begin(), before.end(), '(') !=
+        std::count(before.begin(), before.end(), ')'))
+        return NULL;
+    std::vector<tree *> parts = parts_of(statement);
+    return g_str_has_suffix(before.c_str(), "else") ? parts.back() : parts.front();
+}
+
+/* The parser reads the token after a heading or an `else` before it opens the body, so a comment
+   there comes ahead of the whole statement. One inside a heading stays misplaced. */
+static void move_into_body(tree statement, std::vector<tree> &earlier)
+{
+    if (parts_of(statement).empty() || TREE_CODE(statement) == BIND_EXPR ||
+        TREE_CODE(statement) == TRY_FINALLY_EXPR)
+        return;
+    for (; !earlier.empty() && comment_of(earlier.back()) &&
+           has_begun_before(statement, *comment_of(earlier.back()));
+         earlier.pop_back()) {
+        tree *part = part_after(statement, *comment_of(earlier.back()));
+        if (!part)
+            continue;
+        std::vector<tree> statements = {earlier.back()};
+        if (*part)
+            flatten(*part, statements);
+        *part = as_list(statements);
+    }
+}
+
 /* The slot's statements in their true order. */
 static std::vector<tree> settle(tree slot)
 {
@@ -125,6 +165,7 @@ static std::vector<tree> settle(tree slot)
             inner.erase(stray, inner.end());
             *part = as_list(inner);
         }
+        move_into_body(statement, settled);
         settled.push_back(statement);
         settled.insert(settled.end(), after.begin(), after.end());
     }
