@@ -44,8 +44,8 @@ static struct unit *read_unit(const struct bench *bench, const char *path, GErro
 static bool write_copy(const struct bench *bench, GBytes *text, GError **error)
 {
     return g_file_set_contents_full(bench->copy, g_bytes_get_data(text, NULL) ?: "",
-                                    (gssize)g_bytes_get_size(text), G_FILE_SET_CONTENTS_NONE, 0600,
-                                    error);
+                                    (gssize)g_bytes_get_size(text), G_FILE_SET_CONTENTS_CONSISTENT,
+                                    0600, error);
 }
 
 /* Only the proof of the file itself decides the status. */

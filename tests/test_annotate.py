@@ -72,6 +72,13 @@ class Placing(Annotating):
         self.assertEqual(self.annotate().stdout.encode(), first)
         self.assertEqual(last_line(self.vouch("check", "a.c")), "verdict: true")
 
+    def test_fresh_proof_with_a_loop_that_stays_bare(self):
+        path = self.write("a.c", COUNTER + "void unused(int k) { while (k > 0) k--; }\n")
+        source = path.read_bytes()
+        self.annotate("--in-place")
+        self.assertEqual(path.read_bytes().count(b"/*@"), 1)
+        self.assertEqual(without_annotations(path.read_bytes()), source)
+
     def test_own_witness_in_either_format(self):
         self.write("a.c", COUNTER)
         self.vouch("check", "--witness-dir", ".", "a.c")
