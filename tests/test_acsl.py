@@ -65,6 +65,11 @@ class Annotations(ScratchTest):
         self.check("volatile int v;\nvoid f(void) {\nv = 1;\n//@ assert v == 1;\n}\n", "unknown",
                    "the value of a volatile variable is not supported")
 
+    def test_what_a_callback_requires_is_listed_as_assumed(self):
+        self.check("//@ requires n > 0;\nstatic void f(int n) {\n//@ assert n > 0;\n}\n"
+                   "void outside(void (*)(int));\nint main(void) { outside(f); }\n", "true",
+                   "other files call 'f' as its contract requires")
+
     def test_other_tools_comments_are_ignored(self):
         output = self.check("/*@{*/\nint f(/*@null@*/ int *p) { return !p; }\n//@}\n", "true")
         self.assertNotIn("warning", output)

@@ -144,6 +144,16 @@ static void weave_fact(struct preparation *preparation, const struct clause *fac
     add_entry(preparation, out.function);
 }
 
+/* Whether another file may call it, by its name or through its address. */
+static bool is_offered(const struct preparation *preparation, function_id function)
+{
+    FOR_EACH(function_id, taken, preparation->address_taken)
+        if (*taken == function)
+            return true;
+    return preparation->is_open &&
+           unit_function(preparation->unit, function)->linkage & LINKAGE_EXPORTED;
+}
+
 static void list_what_is_trusted(struct preparation *preparation)
 {
     const struct contracts *contracts = preparation->program->contracts;
@@ -153,8 +163,7 @@ static void list_what_is_trusted(struct preparation *preparation)
         const struct contract *contract =
             specification_contract(contracts->specification, entry->function);
         mark_call_graph(outline, entry->harness ?: entry->function, reached);
-        if (contract && contract->requires->len && preparation->is_open &&
-            unit_function(outline, entry->function)->linkage & LINKAGE_EXPORTED)
+        if (contract && contract->requires->len && is_offered(preparation, entry->function))
             list_assumption(preparation, "other files call '%s' as its contract requires",
                             unit_string(outline, unit_function(outline, entry->function)->name));
     }
