@@ -65,6 +65,10 @@ class Annotations(ScratchTest):
         self.check("volatile int v;\nvoid f(void) {\nv = 1;\n//@ assert v == 1;\n}\n", "unknown",
                    "the value of a volatile variable is not supported")
 
+    def test_nothing_is_proved_of_memory_behind_a_volatile_pointer(self):
+        self.check("//@ requires \\valid(p); ensures *p == \\old(*p);\nvoid f(volatile int *p) {}\n", "unknown",
+                   "the value of a volatile variable is not supported")
+
     def test_what_a_callback_requires_is_listed_as_assumed(self):
         self.check("//@ requires n > 0;\nstatic void f(int n) {\n//@ assert n > 0;\n}\n"
                    "void outside(void (*)(int));\nint main(void) { outside(f); }\n", "true",

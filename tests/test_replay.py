@@ -138,11 +138,11 @@ class Outcomes(ReplayTest):
         for text, message in [
             ((self.folder / "a.vouch.graphml").read_text(), "correctness witness"),
             ("", "it is empty"),
-            ("- entry_type: violation_sequence\n", "not GraphML: line 1"),
+            ("- entry_type: violation_sequence\n", "an entry has no list as its 'content'"),
             ("<html/>", "expected the element 'graphml'"),
             (FOREIGN.replace('target="end"', 'target="void"'), "no node has the id 'void'"),
             (FOREIGN.replace('id="lost"', 'id="end"'), "a second node"),
-            (FOREIGN.replace("> 10 <", ">ten<"), "expected a line number, not 'ten'"),
+            (FOREIGN.replace("> 10 <", ">ten<"), "expected a number, not 'ten'"),
             (FOREIGN.replace('"d1">true', '"d1">false'), "no path to a violation"),
             (FOREIGN.replace("main()", "absent()"), "starts in 'absent'"),
             (FOREIGN.replace("G ! div-by-zero", "F end"), "give --property"),

@@ -224,3 +224,14 @@ class Reading(ScratchTest):
         with self.write("w", "").open("wb") as witness:
             witness.truncate(257 << 20)
         self.assertIn("larger than", self.vouch("validate", "--witness", "w", SAMPLES / "tank.c").stderr)
+
+
+class Words(ValidationTest):
+    PROGRAM = "enum { true, false };\nint main(void) {\n  int i = 1;\n  while (i > 5) i--;\n  return 0;\n}\n"
+
+    def test_true_may_be_the_programs_own(self):
+        self.judge(self.PROGRAM, invariant(self.PROGRAM, 4, "while", "i == true"), "rejected")
+        self.judge(self.PROGRAM, invariant(self.PROGRAM, 4, "while", "i == false"), "confirmed")
+
+    def test_null_is_a_pointer(self):
+        self.judge(self.PROGRAM, invariant(self.PROGRAM, 4, "while", "sizeof(NULL) == sizeof(void *)"), "confirmed")

@@ -78,14 +78,28 @@ static void bind_local(const std::string &word, tree variable)
          found.variable ? found.variable : found.address, type);
 }
 
-/* A volatile scalar can be named as a location, but has no value that a clause could rely on. */
-static void hide_volatile_value(tree variable)
+static bool leads_to_volatile(tree type, hash_set<tree> &seen)
 {
-    if (!TREE_THIS_VOLATILE(variable) || !is_scalar_type(TREE_TYPE(variable)))
+    if (seen.add(type))
+        return false;
+    if (RECORD_OR_UNION_TYPE_P(type))
+        for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+            if (leads_to_volatile(TREE_TYPE(field), seen))
+                return true;
+    bool has_target = POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE;
+    return TYPE_VOLATILE(type) || (has_target && leads_to_volatile(TREE_TYPE(type), seen));
+}
+
+/* What leads to volatile memory can be named as a location, but has no value that a clause could
+   rely on. */
+static void hide_volatile_value(tree declared)
+{
+    hash_set<tree> seen;
+    if (!leads_to_volatile(declared, seen))
         return;
     type hidden = {};
     hidden.kind = TYPE_OPAQUE;
-    hidden.size = int_size_in_bytes(TREE_TYPE(variable));
+    hidden.size = MAX(int_size_in_bytes(declared), 0);
     hidden.name = add_text("volatile");
     g_array_index(the_unit->bindings, word_binding, the_unit->bindings->len - 1).type =
         unit_add_type(the_unit, hidden);
@@ -101,8 +115,8 @@ static void bind_word(const std::string &word, tree meaning)
         bind_global(word, meaning);
     else if (VAR_P(meaning) || TREE_CODE(meaning) == PARM_DECL)
         bind_local(word, meaning);
-    if (VAR_P(meaning))
-        hide_volatile_value(meaning);
+    if (VAR_P(meaning) || TREE_CODE(meaning) == PARM_DECL)
+        hide_volatile_value(TREE_TYPE(meaning));
 }
 
 static void bind_signature(comment &written)
@@ -110,8 +124,10 @@ static void bind_signature(comment &written)
     tree result = TREE_TYPE(TREE_TYPE(written.function));
     uint32_t index = !VOID_TYPE_P(result) && !is_scalar_type(result);
     bind(BINDING_RESULT, "\\result", 0, result);
+    hide_volatile_value(result);
     for (tree parameter : written.parameters) {
         bind(BINDING_PARAMETER, name_of(parameter), index++, TREE_TYPE(parameter));
+        hide_volatile_value(TREE_TYPE(parameter));
         written.words.erase(name_of(parameter));
     }
 }

@@ -400,13 +400,15 @@ TEST(call_in_every_round_is_no_detour)
     assert_story(bench, "index 8 is past the end of 'e', which has 8 elements", "*", 0);
 }
 
-TEST(outside_pointer_is_out_of_sight_unless_null)
+TEST(outside_pointer_is_taken_as_valid_unless_null)
 {
     location_id source = here(bench);
     check_id valid = expect_valid(bench, AT(havoc(bench, bench->pointer, ORIGIN_OUTSIDE), 8));
     assert_fails(bench, valid, DEPENDS_ON_OUTSIDE);
     choose(bench, source, 64);
-    g_assert_cmpint(run(bench).end, ==, RUN_OUT_OF_SIGHT);
+    struct run passed = run(bench);
+    g_assert_cmpint(passed.end, ==, RUN_FINISHED);
+    g_assert_false(passed.is_only_run);
 }
 
 TEST(settled_leak_hides_nothing)
@@ -501,7 +503,7 @@ int main(int argc, char **argv)
     ADD(overwriting_and_passed_checks_are_clean);
     ADD(call_on_a_detour_may_not_return);
     ADD(call_in_every_round_is_no_detour);
-    ADD(outside_pointer_is_out_of_sight_unless_null);
+    ADD(outside_pointer_is_taken_as_valid_unless_null);
     ADD(settled_leak_hides_nothing);
     ADD(guesses_pass_a_chain_of_filters);
     ADD(observer_sees_every_visit);

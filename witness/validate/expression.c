@@ -21,6 +21,13 @@ GHashTable *macros_from_definitions(const char *preprocessed)
         body += *body == ')';
         g_hash_table_replace(macros, name, g_strjoin(" + ", body, earlier, NULL));
     }
+    /* A program that declares these words gives them its own meaning. */
+    for (const char *const *word = (const char *const[]){"true", "false", NULL}; *word; word++) {
+        g_autofree char *pattern = g_strdup_printf("[{,*\\s]%s\\s*[,=;})]", *word);
+        if (!g_hash_table_contains(macros, *word) &&
+            g_regex_match_simple(pattern, preprocessed, G_REGEX_RAW, 0))
+            g_hash_table_insert(macros, g_strdup(*word), g_strdup(*word));
+    }
     return macros;
 }
 
@@ -113,11 +120,15 @@ bool macro_spills(const char *name, GHashTable *macros)
     return spills(name, macros, seen);
 }
 
-static const char *spelling_of(const struct c_tokens *tokens, uint32_t index)
+static const char *spelling_of(const struct c_tokens *tokens, uint32_t index, GHashTable *macros)
 {
+    if (c_token_is(tokens, index, "\\null NULL"))
+        return "((void *)0)";
+    if (g_hash_table_contains(macros, c_token_at(tokens, index)->text))
+        return c_token_at(tokens, index)->text;
     if (c_token_is(tokens, index, "true \\true"))
         return "1";
-    if (c_token_is(tokens, index, "false \\false \\null NULL"))
+    if (c_token_is(tokens, index, "false \\false"))
         return "0";
     return c_token_is(tokens, index, "\\result") ? HOOK_VALUE : c_token_at(tokens, index)->text;
 }
@@ -134,7 +145,7 @@ char *expression_as_code(const char *text, GHashTable *macros, const char **prob
         /* This compiles only if the name is a type's. */
         bool must_be_type = is_named_cast(tokens, index - 1);
         g_string_append_printf(code, must_be_type ? "__typeof__((%s)0) " : "%s ",
-                               spelling_of(tokens, index));
+                               spelling_of(tokens, index, macros));
     }
     c_tokens_free(tokens);
     return g_string_free(code, FALSE);
