@@ -160,9 +160,7 @@ struct chart *chart_new(const struct program *program, function_id harness)
     FOR_EACH_ID(type, unit->types)
         if (!chart->first_pointer_type && unit_type(unit, type)->kind == TYPE_POINTER)
             chart->first_pointer_type = type;
-    function_id main_function = unit_find_function(unit, "main");
-    FOR_EACH(struct entry_point, entry, program->entries)
-        chart->has_callbacks |= entry->function != main_function;
+    chart->has_callbacks = program_has_callbacks(program);
     return chart;
 }
 

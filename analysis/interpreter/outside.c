@@ -29,9 +29,7 @@ struct outside *outside_new(const struct program *program)
     outside->written = list_set(program->written_by_callbacks);
     outside->exposed = list_set(program->exposed_objects);
     outside->escaped = list_set(NULL);
-    function_id main_function = unit_find_function(program->unit, "main");
-    FOR_EACH(struct entry_point, entry, program->entries)
-        outside->has_callbacks |= entry->function != main_function;
+    outside->has_callbacks = program_has_callbacks(program);
     return outside;
 }
 

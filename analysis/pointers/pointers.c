@@ -205,15 +205,6 @@ static void escape_unless_static(struct regions *regions, const struct abstract_
     }
 }
 
-static bool has_callbacks(const struct program *program)
-{
-    function_id main_function = unit_find_function(program->unit, "main");
-    FOR_EACH(struct entry_point, entry, program->entries)
-        if (entry->function != main_function)
-            return true;
-    return false;
-}
-
 /* What the harness as a whole lets outside code do. */
 struct exposure {
     bool runs, calls_back, changes_everything;
@@ -353,7 +344,7 @@ static bool solve(struct pointers *pointers, struct budget *budget)
 {
     struct regions *regions = &pointers->regions;
     struct exposure exposure = {0};
-    bool may_call_back = has_callbacks(regions->program);
+    bool may_call_back = program_has_callbacks(regions->program);
     bool has_exposed_initial = false;
     for (uint64_t before = 0; before != regions->change_count;) {
         if (!budget_left(budget))

@@ -45,4 +45,14 @@ struct program *prepare(struct unit *unit, const struct unit *library,
                         const struct options *options, GError **error);
 void program_free(struct program *program);
 
+/* Whether outside code can call into the unit: some entry point is not main. */
+static inline bool program_has_callbacks(const struct program *program)
+{
+    function_id main_function = unit_find_function(program->unit, "main");
+    FOR_EACH(struct entry_point, entry, program->entries)
+        if (entry->function != main_function)
+            return true;
+    return false;
+}
+
 #endif
