@@ -15,6 +15,7 @@ COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLA
 
 CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/clauses/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
+IDE_SOURCES := $(wildcard ide/*.c ide/lsp/*.c ide/dap/*.c)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))
 LIBRARY_UNITS := $(BUILD)/vouch-library-ilp32.unit $(BUILD)/vouch-library-lp64.unit
@@ -47,7 +48,7 @@ $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 $(BUILD)/vouch.so: $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/core.a
 	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(PLUGIN_LIBRARIES) -o $@
 
-$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES)) $(BUILD)/core.a
+$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES) $(IDE_SOURCES)) $(BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
 
 # The library models are one unit for each data model, made by the plugin's shadow compile.
