@@ -63,6 +63,11 @@ enum linkage_flag {
     LINKAGE_EXPORTED = 1 << 0,  /* other units can name it */
     LINKAGE_UNDEFINED = 1 << 1, /* defined elsewhere: its value or body is not known here */
     LINKAGE_WEAK = 1 << 2,      /* another definition may replace this one */
+    /* What the linker sees, which only the joining of units reads. A static that an attribute keeps
+       is exported and has none of these. */
+    LINKAGE_DECLARES = 1 << 3,
+    LINKAGE_DEFINES = 1 << 4, /* even if its initial value is not known */
+    LINKAGE_COMMON = 1 << 5,  /* a tentative definition under -fcommon */
 };
 
 /* A scalar whose address is never taken. Everything else lives in an object. Constants are
@@ -154,6 +159,7 @@ enum annotation_place {
     ANNOTATION_STATEMENT, /* in `function`; an OP_LABEL marks the place */
     ANNOTATION_LOOP,      /* likewise, before a loop */
     ANNOTATION_MISPLACED, /* in a directive, or in code that is not translated */
+    ANNOTATION_BOUNDARY,  /* no comment: those of another file follow, with their own logic names */
     ANNOTATION_PLACE_COUNT
 };
 

@@ -99,6 +99,7 @@ struct options {
     bool properties_chosen, witnesses_chosen; /* given by the user, rather than by default */
     enum report report;
     bool error, no_error;
+    bool embed;
     uint32_t witness_formats; /* enum witness_format */
     char *witness_folder;
     enum data_model data_model;

@@ -309,8 +309,12 @@ struct specification *specification_read(struct unit *unit)
             (operation->operands[0] ? heads : markers)[operation->detail] = location;
     }
     struct reader reader = {specification, unit, definitions, markers, heads};
-    FOR_EACH_ID(number, unit->annotations)
-        read_annotation(&reader, number);
+    FOR_EACH_ID(number, unit->annotations) {
+        if (unit_annotation(unit, number)->place == ANNOTATION_BOUNDARY)
+            g_array_set_size(definitions, 0);
+        else
+            read_annotation(&reader, number);
+    }
     return specification;
 }
 

@@ -113,7 +113,9 @@ static uint32_t linkage_of(tree symbol, bool is_defined)
 {
     bool is_kept = DECL_PRESERVE_P(symbol) || has_attribute(symbol, "section");
     bool is_exported = TREE_PUBLIC(symbol) && !(is_defined && DECL_EXTERNAL(symbol));
-    return (is_exported || is_kept || alias_targets.count(symbol) ? LINKAGE_EXPORTED : 0) |
+    uint32_t symbol_flag = is_defined ? LINKAGE_DEFINES : LINKAGE_DECLARES;
+    return (is_exported ? symbol_flag : 0) |
+           (is_exported || is_kept || alias_targets.count(symbol) ? LINKAGE_EXPORTED : 0) |
            (is_defined ? 0 : LINKAGE_UNDEFINED) | (DECL_WEAK(symbol) ? LINKAGE_WEAK : 0);
 }
 
@@ -212,7 +214,7 @@ static uint32_t variable_linkage(tree variable)
                       !has_attribute(variable, "noinit") && !alias_target(variable);
     /* Under -fcommon, another unit may give a tentative definition its value. */
     bool is_common = TREE_PUBLIC(variable) && DECL_COMMON(variable) && !initialiser_of(variable);
-    return linkage_of(variable, is_defined) | (is_common ? LINKAGE_WEAK : 0);
+    return linkage_of(variable, is_defined) | (is_common ? LINKAGE_WEAK | LINKAGE_COMMON : 0);
 }
 
 static void add_global_variable(tree declaration, global &entry)
