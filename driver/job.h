@@ -4,6 +4,8 @@
 
 #include "analysis/options/options.h"
 
+struct results;
+
 struct job {
     const struct options *options;
     const char *source;         /* its path, or NULL for standard input */
@@ -12,6 +14,9 @@ struct job {
     int input;       /* a memory file that stands for standard input, or 0 */
     double deadline; /* the value of cpu_seconds_used() by which all must be over */
     bool shows_progress;
+    /* Optional. Called every few milliseconds, in the analyses' process, with the results so far.
+       They may be read while `lock` is held. */
+    void (*observe)(const struct job *job, const struct results *results, GMutex *lock);
 };
 
 #define JOB_ERROR g_quark_from_static_string("vouch-job")

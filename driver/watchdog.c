@@ -155,6 +155,8 @@ static enum outcome wait_for_analyses(struct watch *watch, double seconds)
             return OUTCOME_OUT_OF_TIME;
         if (left <= seconds_to_return)
             g_atomic_int_set(&watch->supervision.stop, 1);
+        if (watch->job->observe)
+            watch->job->observe(watch->job, watch->results, &watch->supervision.lock);
         if (watch->job->shows_progress && tick >= TICKS_BEFORE_PROGRESS &&
             tick % TICKS_BETWEEN_PROGRESS == 0)
             show_progress(watch, seconds);
