@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/options/settings.h"
+
 /* Reads "--KEY", "--KEY=VALUE" or "--KEY VALUE", and leaves `cursor` on the last word used. */
 static bool read_option(struct options *options, enum option_scope scope, char ***cursor,
                         GError **error)
@@ -18,6 +20,15 @@ static bool read_option(struct options *options, enum option_scope scope, char *
     if (!value && row->values && following && !g_str_has_prefix(following, "--"))
         value = *++*cursor;
     return options_set(options, scope, row->key, value, error);
+}
+
+/* The file may be followed by a line, as in "ring.c:12". */
+static bool configure(struct options *options, const char *file, GError **error)
+{
+    g_autofree char *source = g_strdup(file);
+    if (!g_file_test(source, G_FILE_TEST_EXISTS))
+        source[strcspn(source, ":")] = '\0';
+    return options_configure(options, source, error);
 }
 
 bool arguments_parse(struct arguments *arguments, enum option_scope scope, char **words,
@@ -37,7 +48,8 @@ bool arguments_parse(struct arguments *arguments, enum option_scope scope, char 
         }
     }
     arguments->flags = *words ? words + 1 : words;
-    return true;
+    return !arguments->files->len ||
+           configure(&arguments->options, arguments->files->pdata[0], error);
 }
 
 void arguments_clear(struct arguments *arguments)

@@ -18,7 +18,8 @@ struct arguments {
     char **flags; /* ends with NULL */
 };
 
-/* Clear `arguments` afterwards, even on failure. */
+/* The options are those for the first file, settings included; options_for_source gives another's.
+   Clear `arguments` afterwards, even on failure. */
 bool arguments_parse(struct arguments *arguments, enum option_scope scope, char **words,
                      GError **error);
 void arguments_clear(struct arguments *arguments);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "analysis/options/settings.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
 #include "driver/commands.h"
@@ -38,22 +39,46 @@ static const char *witness_folder(const struct options *options)
     return options->witnesses_chosen && options->witness_formats ? "." : NULL;
 }
 
-/* The files that are left share the time that is left. */
-static enum exit_status check_file(const struct arguments *arguments, unsigned index)
+/* The files that are left share the time that is left, unless the settings give one its own. */
+static double seconds_for(const struct options *options, unsigned files_left)
+{
+    bool is_shared = options_were_given(options, "timeout") ||
+                     options->timeout_seconds == options_default(SCOPE_CHECK).timeout_seconds;
+    return is_shared ? (options->timeout_seconds - cpu_seconds_used()) / files_left
+                     : options->timeout_seconds;
+}
+
+static enum exit_status check_under(const struct options *options,
+                                    const struct arguments *arguments, unsigned index)
 {
     const char *file = arguments->files->pdata[index];
-    g_auto(GStrv) compiler = compiler_command_for(&arguments->options, arguments->flags, file);
-    double used = cpu_seconds_used();
-    double share = (arguments->options.timeout_seconds - used) / (arguments->files->len - index);
+    if (options->skip) {
+        printf("%s: skipped, as the option 'skip' asks\n", file);
+        return STATUS_UNKNOWN;
+    }
+    g_auto(GStrv) compiler = compiler_command_for(options, arguments->flags, file);
+    double seconds = seconds_for(options, arguments->files->len - index);
     bool is_piped = names_standard_input(file);
-    struct job job = {.options = &arguments->options,
+    struct job job = {.options = options,
                       .source = is_piped ? NULL : file,
-                      .witness_folder = witness_folder(&arguments->options),
+                      .witness_folder = witness_folder(options),
                       .compiler = compiler,
                       .input = is_piped ? MAX(copy_standard_input(), 0) : 0,
-                      .deadline = used + share,
+                      .deadline = cpu_seconds_used() + seconds,
                       .shows_progress = isatty(STDERR_FILENO)};
     return run_job(&job, file);
+}
+
+static enum exit_status check_file(const struct arguments *arguments, unsigned index)
+{
+    g_autoptr(GError) error = NULL;
+    struct options options;
+    enum exit_status status =
+        options_for_source(&options, &arguments->options, arguments->files->pdata[index], &error)
+            ? check_under(&options, arguments, index)
+            : refuse_call("%s", error->message);
+    options_clear(&options);
+    return status;
 }
 
 static bool are_readable(const GPtrArray *files, GError **error)

@@ -3,6 +3,7 @@
    Whatever happens to it, the compile goes on. */
 #include "plugin/parent.h"
 
+#include "analysis/options/settings.h"
 #include "analysis/results/json.h"
 #include "analysis/system/process.h"
 #include "plugin/diagnostics.h"
@@ -31,6 +32,14 @@ static bool read_options(parent *self)
         }
     }
     return true;
+}
+
+static bool read_settings(parent *self)
+{
+    g_autoptr(GError) problem = NULL;
+    if (!options_configure(&self->options, invocation_source(self->compile), &problem))
+        error_at(UNKNOWN_LOCATION, "vouch: %s", problem->message);
+    return !problem;
 }
 
 /* The command lies beside the plugin, perhaps as a link. */
@@ -97,13 +106,13 @@ static char *choose_witness_folder(const parent *self)
 
 static void finish(void *, void *context)
 {
-    const parent *self = (const parent *)context;
-    if (!main_input_filename)
+    parent *self = (parent *)context;
+    if (!main_input_filename || !read_settings(self))
         return;
     g_autofree char *witness_folder = choose_witness_folder(self);
     if (witness_folder)
         witness_remove_files(witness_folder, invocation_source(self->compile));
-    if (seen_error() || werrorcount)
+    if (seen_error() || werrorcount || self->options.skip)
         return;
 
     g_autoptr(GError) problem = NULL;

@@ -136,6 +136,13 @@ SETTER(set_embed)
     return false;
 }
 
+SETTER(set_no_ini)
+{
+    options->ignores_settings = true;
+    return true;
+}
+
+SWITCH_SETTER(skip)
 CHOICE_SETTER(engine, ENGINE_AUTO)
 CHOICE_SETTER(effort, EFFORT_BUILD)
 CHOICE_SETTER(report, REPORT_VIOLATED)
@@ -168,6 +175,8 @@ const struct option_row option_table[] = {
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
     {"report", ANALYSING, "violated|unproved|all", "Which verdicts are printed", set_report},
+    {"skip", ANALYSING, NULL, "Leave the file unverified; meant for .vouch.ini", set_skip},
+    {"no-ini", ~0U, NULL, "Read no .vouch.ini", set_no_ini},
     {"error", ANALYSING, NULL, "Violations are errors", set_error},
     {"no-error", ANALYSING, NULL, "Violations stay warnings, even under -Werror", set_no_error},
     {"witness", ANALYSING, "graphml,yaml|none", "Which witnesses are written", set_witness},
@@ -193,6 +202,7 @@ struct options options_default(enum option_scope scope)
     bool build = scope == SCOPE_COMPILE;
     uint32_t command_seconds = scope == SCOPE_REPLAY ? REPLAY_SECONDS : CHECK_SECONDS;
     return (struct options){
+        .scope = scope,
         .properties = PROPERTIES_DEFAULT,
         .effort = build ? EFFORT_BUILD : EFFORT_DEEP,
         .timeout_seconds = build ? BUILD_SECONDS : command_seconds,
@@ -204,6 +214,9 @@ struct options options_default(enum option_scope scope)
 
 void options_clear(struct options *options)
 {
+    g_clear_pointer(&options->given, g_ptr_array_unref);
+    g_free(options->baseline_file);
+    g_free(options->output_file);
     g_free(options->error_function);
     g_free(options->error_label);
     g_strfreev(options->entries);
@@ -260,5 +273,11 @@ bool options_set(struct options *options, enum option_scope scope, const char *k
     }
     if (!row->values && value)
         return refuse(row, value, "no value", error);
-    return row->set(options, row, value, error);
+    if (!row->set(options, row, value, error))
+        return false;
+    if (!options->given)
+        options->given = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(options->given, g_strdup(key));
+    g_ptr_array_add(options->given, g_strdup(value));
+    return true;
 }

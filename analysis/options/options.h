@@ -67,6 +67,13 @@ enum extracted_format {
     FORMAT_GRAPHML
 };
 
+enum report_format {
+    REPORT_AS_TEXT,
+    REPORT_AS_JSON,
+    REPORT_AS_SARIF,
+    REPORT_AS_HTML
+};
+
 enum witness_format {
     WITNESS_GRAPHML = 1 << 0,
     WITNESS_YAML = 1 << 1,
@@ -77,6 +84,7 @@ enum option_scope {
     SCOPE_COMPILE = 1 << 0,
     SCOPE_CHECK = 1 << 1,
     SCOPE_REPLAY = 1 << 2,
+    SCOPE_REPORT = 1 << 6,
     SCOPE_VALIDATE = 1 << 7,
     SCOPE_ANNOTATE = 1 << 8,
     SCOPE_EXTRACT = 1 << 9,
@@ -96,6 +104,14 @@ struct options {
     const struct monitoring *monitoring; /* for a source with a witness written into it */
 
     /* The rest does not concern the analyses. */
+    enum option_scope scope;
+    GPtrArray *given; /* each key that options_set took, followed by its value; or NULL */
+    bool ignores_settings, skip, no_record;
+    char *baseline_file;
+    enum report_format report_format;
+    char *output_file;
+    bool update_baseline, by_function;
+    uint32_t detail_seconds;
     bool properties_chosen, witnesses_chosen; /* given by the user, rather than by default */
     enum report report;
     bool error, no_error;

@@ -11,11 +11,11 @@ enum {
 static void warn(const struct modular *modular, const struct objection *objection, const char *tag)
 {
     struct position position = objection->position;
-    struct remark remark = {{g_strdup(unit_string(modular->program->unit, position.file)),
-                             position.line, position.column},
-                            true,
-                            g_strdup(tag),
-                            g_strdup(objection->text)};
+    struct remark remark = {.place = {g_strdup(unit_string(modular->program->unit, position.file)),
+                                      position.line, position.column},
+                            .is_warning = true,
+                            .tag = g_strdup(tag),
+                            .text = g_strdup(objection->text)};
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&modular->supervision->lock);
     g_array_append_val(modular->results->remarks, remark);
 }

@@ -28,6 +28,7 @@ static void clear_input(void *element)
 static void clear_finding(void *element)
 {
     struct finding *finding = element;
+    g_free(finding->waiver.suppression);
     g_free(finding->place.file);
     g_free(finding->statement.file);
     g_free(finding->function);
@@ -53,6 +54,7 @@ static void clear_remark(void *element)
     g_free(remark->place.file);
     g_free(remark->tag);
     g_free(remark->text);
+    g_free(remark->waiver.suppression);
 }
 
 static void clear_cost(void *element)

@@ -61,7 +61,14 @@ struct input {
     bool is_memory;
 };
 
+/* Why a warning is not shown. It changes no verdict, and is neither cached nor stored. */
+struct waiver {
+    char *suppression; /* the reason that the source gives, or NULL */
+    bool is_known;     /* the baseline lists it */
+};
+
 struct finding {
+    struct waiver waiver;
     enum check_kind kind;
     enum verdict verdict;
     struct place place, statement;
@@ -89,6 +96,7 @@ struct remark {
     bool is_warning;
     char *tag; /* such as "vouch-vacuous" */
     char *text;
+    struct waiver waiver;
 };
 
 /* What one stage of the analysis cost. */
