@@ -6,8 +6,13 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
 WARNINGS ?= -Wall -Wextra
 PREFIX ?= /usr/local
-PLUGIN_FOLDER := $(shell $(CC) -print-file-name=plugin)
-INSTALL_FOLDER := $(PREFIX)/lib/vouch
+INSTALL_NAME ?= vouch
+
+# The GCC that will load the plugin. CC and CXX compile Vouch itself, so they must be native.
+TARGET_CC ?= $(CC)
+PLUGIN_FOLDER := $(shell $(TARGET_CC) -print-file-name=plugin)
+# The C objects suit every GCC, so builds for several can share this folder.
+C_BUILD ?= $(BUILD)
 
 PACKAGES := glib-2.0 jansson libxml-2.0 yaml-0.1
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
@@ -16,48 +21,68 @@ COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLA
 CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/clauses/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
 DRIVER_SOURCES := $(wildcard driver/*.c)
 IDE_SOURCES := $(wildcard ide/*.c ide/lsp/*.c ide/dap/*.c)
-PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc)
+PLUGIN_SOURCES := $(filter-out plugin/loader.cc,$(wildcard plugin/*.cc plugin/*/*.cc))
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))
-LIBRARY_UNITS := $(BUILD)/vouch-library-ilp32.unit $(BUILD)/vouch-library-lp64.unit
+DATA_MODELS := $(shell scripts/describe-compiler data-models $(TARGET_CC))
+LIBRARY_UNITS := $(DATA_MODELS:%=$(BUILD)/vouch-library-%.unit)
+CMAKE_FILES := $(patsubst cmake/%,$(BUILD)/%,$(wildcard cmake/*.cmake))
+PRODUCTS := $(addprefix $(BUILD)/,vouch vouch.so vouch-gcc.so vouch-compiler.ini vouch.1) $(LIBRARY_UNITS) $(CMAKE_FILES)
+VERSION := $(shell sed -n 's/.*VOUCH_VERSION "\(.*\)"/\1/p' analysis/version.h)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*.c))
 
-objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+objects = $(patsubst %.c,$(C_BUILD)/%.o,$(patsubst %.cc,$(BUILD)/%.o,$(1)))
 COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lz3 -lgmp -lm
 PLUGIN_LIBRARIES := $(shell pkg-config --libs glib-2.0 jansson 2>/dev/null)
 
-.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall clean
-.SECONDARY:
+.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall package clean always
+.SECONDARY: $(call objects,$(wildcard tests/unit/*.c))
 .DELETE_ON_ERROR:
-all: $(BUILD)/vouch.so $(BUILD)/vouch $(LIBRARY_UNITS)
+all: $(PRODUCTS)
 
-$(BUILD)/%.o: %.c
+# It changes only with the compiler, and then the plugin is built again.
+$(BUILD)/vouch-compiler.ini: always
+	@mkdir -p $(@D)
+	@scripts/describe-compiler record $(TARGET_CC) >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(C_BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE $(COMMON_FLAGS) $(CFLAGS) -c $< -o $@
 
-$(BUILD)/%.o: %.cc
+$(BUILD)/%.o: %.cc $(BUILD)/vouch-compiler.ini
 	@mkdir -p $(@D)
 	$(CXX) -fno-rtti -isystem $(PLUGIN_FOLDER)/include $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
 
-$(BUILD)/witness/replay/harness.o: $(wildcard witness/runtime/*.c)
+$(C_BUILD)/witness/replay/harness.o: $(wildcard witness/runtime/*.c)
 
-$(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
+$(C_BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 	@rm -f $@
 	$(AR) rcsT $@ $^
 
-$(BUILD)/vouch.so: $(call objects,$(PLUGIN_SOURCES)) $(BUILD)/core.a
+$(BUILD)/vouch.so: $(BUILD)/plugin/loader.o $(BUILD)/vouch-gcc.so
+	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $< -o $@
+
+$(BUILD)/vouch-gcc.so: $(call objects,$(PLUGIN_SOURCES)) $(C_BUILD)/core.a
 	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(PLUGIN_LIBRARIES) -o $@
 
-$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES) $(IDE_SOURCES)) $(BUILD)/core.a
+$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES) $(IDE_SOURCES)) $(C_BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
 
 # The library models are one unit for each data model, made by the plugin's shadow compile.
-LIBRARY_FLAGS_ilp32 := -m32 -msse2 -mfpmath=sse
 $(BUILD)/vouch-library-%.unit: $(wildcard library/*) $(BUILD)/vouch.so
-	$(CC) -fplugin=$(abspath $(BUILD)/vouch.so) -fplugin-arg-vouch-shadow=$@ -w -fno-builtin -I. \
-	    $(LIBRARY_FLAGS_$*) $(addprefix -include ,$(LIBRARY_SOURCES)) -S -o /dev/null -x c /dev/null
+	$(TARGET_CC) -fplugin=$(BUILD)/vouch.so -fplugin-arg-vouch-shadow=$@ -std=gnu17 -w -fno-builtin -I. \
+	    $$(sed -n 's/^$*=//p' $(BUILD)/vouch-compiler.ini) $(addprefix -include ,$(LIBRARY_SOURCES)) \
+	    -S -o /dev/null -x c /dev/null
 
-$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/core.a
+$(BUILD)/vouch.1: $(BUILD)/vouch scripts/manual-page.awk
+	$< --help | awk -v version=$(VERSION) -f scripts/manual-page.awk >$@
+
+$(BUILD)/%.cmake: cmake/%.cmake analysis/version.h
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+$(BUILD)/tests/unit/%_test: $(C_BUILD)/tests/unit/%_test.o $(call objects,$(TEST_SUPPORT)) $(C_BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
 
 unit-tests: $(UNIT_TESTS)
@@ -90,18 +115,17 @@ bench: all
 	$(if $(TASKS),,$(error name a task list: make bench TASKS=tasks.tsv))
 	scripts/bench --build $(BUILD) --plot $(BUILD)/cactus.svg $(BENCH_FLAGS) $(TASKS)
 
-# The files stay together, since each finds the others by its own path. GCC and PATH get links.
+export PREFIX DESTDIR INSTALL_NAME PLUGIN_FOLDER
 install: all
-	install -d $(addprefix $(DESTDIR),$(INSTALL_FOLDER) $(PREFIX)/bin $(PLUGIN_FOLDER))
-	install $(BUILD)/vouch $(BUILD)/vouch.so $(DESTDIR)$(INSTALL_FOLDER)
-	install -m 644 $(LIBRARY_UNITS) $(DESTDIR)$(INSTALL_FOLDER)
-	ln -sfr $(DESTDIR)$(INSTALL_FOLDER)/vouch $(DESTDIR)$(PREFIX)/bin/vouch
-	ln -sfr $(DESTDIR)$(INSTALL_FOLDER)/vouch.so $(DESTDIR)$(PLUGIN_FOLDER)/vouch.so
+	scripts/install add $(PRODUCTS)
 
 uninstall:
-	rm -rf $(addprefix $(DESTDIR),$(INSTALL_FOLDER) $(PREFIX)/bin/vouch $(PLUGIN_FOLDER)/vouch.so)
+	scripts/install remove
+
+package: all
+	scripts/package $(BUILD) $(VERSION) $(PRODUCTS)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(sort $(BUILD) $(C_BUILD)) -name '*.d' 2>/dev/null)

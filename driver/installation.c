@@ -40,15 +40,27 @@ static void add_flags(GStrvBuilder *command, char **flags)
     }
 }
 
+/* A target that lacks the data model gets a flag that its compiler refuses by name. */
+static void add_data_model(GStrvBuilder *command, GKeyFile *record, enum data_model model)
+{
+    bool is_narrow = model == DATA_MODEL_ILP32;
+    g_autofree char *flags =
+        g_key_file_get_value(record, "data-models", is_narrow ? "ilp32" : "lp64", NULL);
+    g_auto(GStrv) words = g_strsplit(flags ?: is_narrow ? "-m32" : "-m64", " ", -1);
+    g_strv_builder_addv(command, (const char **)words);
+}
+
 GStrvBuilder *compiler_command(const struct options *options, char **flags)
 {
+    g_autofree char *path = installed_path("vouch-compiler.ini");
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL);
+    g_autofree char *built_for = g_key_file_get_value(record, "compiler", "path", NULL);
+
     GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add(command, g_getenv("VOUCH_CC") ?: "gcc");
-    /* The x87 unit's excess precision is no part of a data model. */
-    if (options->data_model == DATA_MODEL_ILP32)
-        g_strv_builder_add_many(command, "-m32", "-msse2", "-mfpmath=sse", NULL);
-    if (options->data_model == DATA_MODEL_LP64)
-        g_strv_builder_add(command, "-m64");
+    g_strv_builder_add(command, g_getenv("VOUCH_CC") ?: built_for ?: "gcc");
+    if (options->data_model != DATA_MODEL_NATIVE)
+        add_data_model(command, record, options->data_model);
     add_flags(command, flags);
     return command;
 }

@@ -11,8 +11,8 @@ char *installed_path(const char *name);
 /* The library models for that unit's target. */
 struct unit *installed_library(const struct unit *unit, GError **error);
 
-/* The compiler ($VOUCH_CC, or gcc), the flags that select the options' data model, and those of the
- * user's flags that decide the program. */
+/* The compiler ($VOUCH_CC, or the one that Vouch was built for), the flags that select the options'
+ * data model, and those of the user's flags that decide the program. */
 GStrvBuilder *compiler_command(const struct options *options, char **flags);
 
 /* Adds a file that is to be read as C, whatever its name. */

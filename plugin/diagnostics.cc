@@ -1,9 +1,7 @@
 #include "plugin/diagnostics.h"
 
-#include "gcc-plugin.h"
-#include "tree.h"
-#include "diagnostic.h"
-#include "diagnostic-path.h"
+#include "plugin/versions.h"
+
 #include "gcc-rich-location.h"
 
 /* The compiler's own maps cannot be searched by place, so each place gets a new one. That also
@@ -50,16 +48,15 @@ static void show(const struct message *message, void *context)
     GHashTable *declarations = (GHashTable *)context;
     struct place start_of_file = {(char *)main_input_filename, 1, 1};
     gcc_rich_location location(locate(message->place.line ? message->place : start_of_file));
-    pretty_printer printer;
-    simple_diagnostic_path path(&printer);
+    event_path path;
     if (message->events && message->events->len > 1) {
-        add_events(&path, message, declarations);
-        location.set_path(&path);
+        add_events(&path.events, message, declarations);
+        location.set_path(&path.events);
     }
     current_function_decl = declaration_named(message->function, declarations);
 
-    auto show_caret = global_dc->show_caret;
-    global_dc->show_caret &= message->place.line != 0;
+    bool showed_lines = shows_source_lines();
+    shows_source_lines() &= message->place.line != 0;
     auto_diagnostic_group group;
     if (message->severity == SEVERITY_ERROR)
         error_at(&location, "%s", message->text);
@@ -67,15 +64,15 @@ static void show(const struct message *message, void *context)
         warning_at(&location, 0, "%s", message->text);
     else
         inform(&location, "%s", message->text);
-    global_dc->show_caret = show_caret;
+    shows_source_lines() = showed_lines;
     current_function_decl = NULL_TREE;
 }
 
 void diagnostics_show(const struct results *results, const struct options *options)
 {
     g_autoptr(GHashTable) declarations = g_hash_table_new(g_str_hash, g_str_equal);
-    bool as_errors = global_dc->warning_as_error_requested;
-    global_dc->warning_as_error_requested = as_errors && !options->no_error;
+    bool as_errors = make_warnings_errors(false);
+    make_warnings_errors(as_errors && !options->no_error);
     results_tell(results, options, show, declarations);
-    global_dc->warning_as_error_requested = as_errors;
+    make_warnings_errors(as_errors);
 }

@@ -131,7 +131,7 @@ class WrongCalls(ScratchTest):
                 self.assert_refused(words.split(), message)
 
     def test_missing_library_is_named(self):
-        for file in [VOUCH, PLUGIN]:
+        for file in [VOUCH, PLUGIN, BUILD / "vouch-gcc.so"]:
             shutil.copy(file, self.folder)
         result = run([self.folder / "vouch", "check", self.write("a.c", PROVED)], self.folder)
         self.assertEqual(result.returncode, 2)

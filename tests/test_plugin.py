@@ -106,6 +106,7 @@ class Failures(ScratchTest):
 
     def compile_with_worker(self, script):
         plugin = shutil.copy(PLUGIN, self.folder)
+        shutil.copy(BUILD / "vouch-gcc.so", self.folder)
         if script:
             self.write("vouch", f"#!/bin/sh\n{script}\n").chmod(0o755)
         return run([COMPILER, *plugin_flags(plugin=plugin), "-Werror", "-c", self.write("a.c", PROVED)], self.folder)

@@ -1,5 +1,5 @@
-/* GCC's headers as the shadow compile needs them, and every difference between GCC versions. The
-   unit's records live in namespace vouch, because GCC has a `struct function` of its own. */
+/* GCC's headers as the shadow compile needs them. The unit's records live in namespace vouch,
+ * because GCC has a `struct function` of its own. */
 #ifndef VOUCH_SHADOW_GCC_H
 #define VOUCH_SHADOW_GCC_H
 
@@ -14,15 +14,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gcc-plugin.h"
-#include "bversion.h"
+#include "plugin/versions.h"
+
 #include "target.h"
 #include "tree.h"
 #include "stringpool.h"
 #include "attribs.h"
 #include "fold-const.h"
 #include "internal-fn.h"
-#include "c-family/c-common.h"
 #include "c-family/c-pragma.h"
 
 namespace vouch
@@ -31,22 +30,6 @@ namespace vouch
 #include "analysis/cfa/storage.h"
 #include "analysis/cfa/unit.h"
 } // namespace vouch
-
-/* For symbols that only the C compiler has, so that the plugin still loads in lto1 and cc1plus. */
-#define FRONT_END_ONLY __attribute__((weak))
-
-// NOLINTBEGIN(readability-redundant-declaration)
-extern int flag_hosted FRONT_END_ONLY;
-extern cpp_reader *parse_in FRONT_END_ONLY;
-extern void c_genericize(tree) FRONT_END_ONLY;
-extern tree c_fully_fold(tree, bool, bool *, bool) FRONT_END_ONLY;
-extern tree perform_integral_promotions(tree) FRONT_END_ONLY;
-extern tree add_stmt(tree) FRONT_END_ONLY;
-extern stmt_tree current_stmt_tree(void) FRONT_END_ONLY;
-extern tree identifier_global_value(tree) FRONT_END_ONLY;
-extern tree identifier_global_tag(tree) FRONT_END_ONLY;
-extern int c_inhibit_evaluation_warnings FRONT_END_ONLY;
-// NOLINTEND(readability-redundant-declaration)
 
 const char openmp_definition[] = "_OPENMP=201511", openacc_definition[] = "_OPENACC=201711";
 
@@ -64,13 +47,6 @@ inline void forget_builtin(tree function)
 inline void ignore_excess_precision()
 {
     flag_excess_precision = EXCESS_PRECISION_FAST;
-}
-
-inline void ignore_automatic_initialisation()
-{
-#if BUILDING_GCC_MAJOR >= 12
-    flag_auto_var_init = AUTO_INIT_UNINITIALIZED;
-#endif
 }
 
 inline bool arguments_are_evaluated_last_first()

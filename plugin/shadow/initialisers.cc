@@ -129,6 +129,11 @@ static bool put_elements(contents &into, uint64_t bit_offset, tree constructor)
         bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
         if (index)
             next = tree_to_uhwi(is_range ? TREE_OPERAND(index, 0) : index);
+        std::string bytes = run_of_bytes(value);
+        for (uint8_t byte : bytes)
+            put_bits(into, bit_offset + next++ * stride, 8, byte);
+        if (!bytes.empty())
+            continue;
         for (uint64_t last = is_range ? tree_to_uhwi(TREE_OPERAND(index, 1)) : next; next <= last;)
             is_complete &= put_value(into, bit_offset + next++ * stride, stride, value);
     }

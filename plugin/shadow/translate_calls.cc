@@ -156,7 +156,7 @@ void allow_unseen_call(tree function, const std::string &construct)
 void translate_assembly(gasm *statement)
 {
     const char *construct = "inline assembly", *text = gimple_asm_string(statement);
-    bool touches_memory = gimple_asm_input_p(statement) || gimple_asm_clobbers_memory_p(statement);
+    bool touches_memory = gimple_asm_basic_p(statement) || gimple_asm_clobbers_memory_p(statement);
     std::vector<variable_id> pointers;
     for (unsigned index = 0; index < gimple_asm_ninputs(statement); index++) {
         tree input = TREE_VALUE(gimple_asm_input_op(statement, index));

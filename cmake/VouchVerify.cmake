@@ -1,0 +1,41 @@
+# vouch_verify(<target>... [OPTIONS <key>[=<value>]...])
+#
+# Verifies the C sources of each target as they are compiled. The options are the plugin's. Those in
+# the list VOUCH_OPTIONS follow them, and so win. Nothing passes on to targets that link these.
+function(vouch_verify)
+  cmake_parse_arguments(PARSE_ARGV 0 given "" "" OPTIONS)
+  if(NOT given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "vouch_verify needs a target.")
+  endif()
+  get_property(plugin GLOBAL PROPERTY VOUCH_PLUGIN)
+  if(NOT plugin)
+    message(FATAL_ERROR "vouch_verify: Vouch was not found for this compiler; test Vouch_FOUND first.")
+  endif()
+
+  set(flags "-fplugin=${plugin}")
+  foreach(option IN LISTS given_OPTIONS VOUCH_OPTIONS)
+    list(APPEND flags "-fplugin-arg-vouch-${option}")
+  endforeach()
+  string(REPLACE ">" "$<ANGLE-R>" flags "${flags}")
+
+  foreach(target IN LISTS given_UNPARSED_ARGUMENTS)
+    if(NOT TARGET "${target}")
+      message(FATAL_ERROR "vouch_verify: '${target}' is not a target. Options go after the word OPTIONS.")
+    endif()
+    foreach(flag IN LISTS flags)
+      target_compile_options("${target}" PRIVATE "$<$<COMPILE_LANGUAGE:C>:${flag}>")
+    endforeach()
+    if(TARGET vouch-build)
+      add_dependencies("${target}" vouch-build)
+    endif()
+  endforeach()
+endfunction()
+
+# Makes the Vouch in that folder the one of the whole project.
+function(_vouch_use folder)
+  set_property(GLOBAL PROPERTY VOUCH_PLUGIN "${folder}/vouch.so")
+  if(NOT TARGET Vouch::vouch)
+    add_executable(Vouch::vouch IMPORTED GLOBAL)
+    set_target_properties(Vouch::vouch PROPERTIES IMPORTED_LOCATION "${folder}/vouch")
+  endif()
+endfunction()
