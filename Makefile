@@ -14,7 +14,7 @@ PLUGIN_FOLDER := $(shell $(TARGET_CC) -print-file-name=plugin)
 # The C objects suit every GCC, so builds for several can share this folder.
 C_BUILD ?= $(BUILD)
 
-PACKAGES := glib-2.0 jansson libxml-2.0 yaml-0.1
+PACKAGES := glib-2.0 jansson libxml-2.0 yaml-0.1 libelf
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 

@@ -39,6 +39,12 @@ bool arguments_parse(struct arguments *arguments, enum option_scope scope, char 
         if (g_str_has_prefix(*words, "--")) {
             if (!read_option(&arguments->options, scope, &words, error))
                 return false;
+        } else if (scope == SCOPE_CHECK && g_str_equal(*words, "-p")) {
+            arguments->build_folder = *++words;
+            if (!*words) {
+                g_set_error(error, OPTIONS_ERROR, 0, "'-p' needs a build folder");
+                return false;
+            }
         } else if (**words == '-' && (*words)[1]) {
             g_set_error(error, OPTIONS_ERROR, 0,
                         "unknown option '%s'; flags for the compiler go after '--'", *words);
@@ -48,6 +54,8 @@ bool arguments_parse(struct arguments *arguments, enum option_scope scope, char 
         }
     }
     arguments->flags = *words ? words + 1 : words;
+    if (arguments->build_folder && !arguments->files->len)
+        return options_configure(&arguments->options, arguments->build_folder, error);
     return !arguments->files->len ||
            configure(&arguments->options, arguments->files->pdata[0], error);
 }

@@ -15,7 +15,8 @@ enum exit_status {
 struct arguments {
     struct options options;
     GPtrArray *files;
-    char **flags; /* ends with NULL */
+    const char *build_folder; /* after "-p", or NULL */
+    char **flags;             /* ends with NULL */
 };
 
 /* The options are those for the first file, settings included; options_for_source gives another's.

@@ -11,6 +11,7 @@
 #include "driver/installation.h"
 #include "driver/terminal.h"
 #include "driver/verify.h"
+#include "driver/whole.h"
 #include "witness/files.h"
 
 static enum exit_status run_job(const struct job *job, const char *file)
@@ -24,11 +25,9 @@ static enum exit_status run_job(const struct job *job, const char *file)
     if (!results)
         return refuse_call("%s", error->message);
     terminal_show(file, results, job->options);
-    enum verdict verdict = results_verdict(results);
+    enum exit_status status = status_of(results);
     results_free(results);
-    if (verdict == VERDICT_VIOLATED)
-        return STATUS_NO;
-    return verdict == VERDICT_PROVED ? STATUS_YES : STATUS_UNKNOWN;
+    return status;
 }
 
 /* The command makes no object, so it leaves witnesses only when it is asked to. */
@@ -112,6 +111,8 @@ static bool have_distinct_witnesses(const GPtrArray *files, GError **error)
 enum exit_status command_check(struct arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
+    if (arguments->build_folder)
+        return print_verdict(check_build(arguments));
     if (!arguments->files->len)
         return refuse_call("'vouch check' needs a C file");
     if (!are_readable(arguments->files, &error) ||
@@ -119,16 +120,7 @@ enum exit_status command_check(struct arguments *arguments)
         return refuse_call("%s", error->message);
 
     enum exit_status worst = STATUS_YES;
-    for (unsigned index = 0; index < arguments->files->len; index++) {
-        enum exit_status status = check_file(arguments, index);
-        if (status == STATUS_WRONG_CALL)
-            return status;
-        if (status != STATUS_YES && worst != STATUS_NO)
-            worst = status;
-    }
-    static const char *const verdicts[] = {
-        [STATUS_YES] = "true", [STATUS_NO] = "false", [STATUS_UNKNOWN] = "unknown"};
-    if (!arguments->options.dump_cfa)
-        printf("verdict: %s\n", verdicts[worst]);
-    return worst;
+    for (unsigned index = 0; index < arguments->files->len && worst != STATUS_WRONG_CALL; index++)
+        worst = worse_status(worst, check_file(arguments, index));
+    return arguments->options.dump_cfa ? worst : print_verdict(worst);
 }

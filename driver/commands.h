@@ -7,11 +7,15 @@
 enum exit_status command_annotate(struct arguments *arguments);
 enum exit_status command_extract(struct arguments *arguments);
 enum exit_status command_check(struct arguments *arguments);
+enum exit_status command_link(struct arguments *arguments);
 enum exit_status command_replay(struct arguments *arguments);
 enum exit_status command_validate(struct arguments *arguments);
 
 /* What the plugin runs: the file is the source, the flags are the compiler's command line, and the
    results go to standard output as JSON. */
 enum exit_status command_worker(struct arguments *arguments);
+/* What it runs first under `embed`, with the folder to record as a second file. The unit goes
+   out as assembly. */
+enum exit_status command_embedder(struct arguments *arguments);
 
 #endif

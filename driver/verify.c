@@ -123,3 +123,13 @@ struct results *verify(const struct job *job, GError **error)
                          "the asserts that NDEBUG removes do not compile, so they are not checked");
     return results;
 }
+
+struct results *verify_stored(const struct job *job, GBytes *unit, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    struct results *results = analyse_in_child(job, unit, &problem);
+    if (!g_error_matches(problem, JOB_ERROR, JOB_REFUSED))
+        return results ?: results_of_failure(problem);
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return NULL;
+}

@@ -9,5 +9,7 @@
 /* NULL, with a message for the user, when the call or the source is wrong. Any other trouble gives
    incomplete results with a note. */
 struct results *verify(const struct job *job, GError **error);
+/* Likewise for a unit that is already made. The job needs no compiler. */
+struct results *verify_stored(const struct job *job, GBytes *unit, GError **error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "analysis/results/json.h"
 #include "analysis/system/process.h"
 #include "plugin/diagnostics.h"
+#include "plugin/embed.h"
 #include "plugin/invocation.h"
 #include "witness/files.h"
 
@@ -126,6 +127,19 @@ static void finish(void *, void *context)
     results_free(results);
 }
 
+/* The assembly is still open here. A mistake in the settings is reported later, once. */
+static void finish_unit(void *, void *context)
+{
+    const parent *self = (const parent *)context;
+    struct options options;
+    if (options_for_source(&options, &self->options, invocation_source(self->compile), NULL) &&
+        options.embed && !options.skip && !seen_error() && invocation_has_output()) {
+        g_auto(GStrv) command = worker_command(self, NULL);
+        embed_unit(command, MAX(self->input_copy, 0));
+    }
+    options_clear(&options);
+}
+
 void parent_start(const plugin_name_args *plugin)
 {
     parent *self = g_new0(parent, 1);
@@ -137,5 +151,6 @@ void parent_start(const plugin_name_args *plugin)
         return;
     if (names_standard_input(self->compile.input))
         self->input_copy = copy_standard_input();
+    register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, self);
     register_callback(plugin->base_name, PLUGIN_FINISH, finish, self);
 }

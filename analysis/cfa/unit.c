@@ -191,10 +191,15 @@ variable_id unit_temporary(struct unit *unit, function_id function, type_id type
 function_id unit_find_function(const struct unit *unit, const char *name)
 {
     string_id wanted = GPOINTER_TO_UINT(g_hash_table_lookup(unit->string_index, name));
-    FOR_EACH_ID(index, unit->functions)
-        if (wanted && unit_function(unit, index)->name == wanted)
+    function_id first = 0;
+    for (function_id index = 1; wanted && index < unit->functions->len; index++) {
+        const struct function *function = unit_function(unit, index);
+        if (function->name == wanted && function->linkage)
             return index;
-    return 0;
+        if (function->name == wanted && !first)
+            first = index;
+    }
+    return first;
 }
 
 function_id unit_callee(const struct unit *unit, const struct operation *call)

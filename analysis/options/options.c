@@ -130,12 +130,6 @@ SETTER(set_cache)
     return g_str_equal(value, "off");
 }
 
-SETTER(set_embed)
-{
-    g_set_error(error, OPTIONS_ERROR, 0, "this version cannot embed a unit in its object");
-    return false;
-}
-
 SETTER(set_no_ini)
 {
     options->ignores_settings = true;
@@ -148,6 +142,7 @@ CHOICE_SETTER(effort, EFFORT_BUILD)
 CHOICE_SETTER(report, REPORT_VIOLATED)
 CHOICE_SETTER(data_model, DATA_MODEL_ILP32)
 CHOICE_SETTER(dump_cfa, DUMP_DOT)
+SWITCH_SETTER(embed)
 SWITCH_SETTER(error)
 SWITCH_SETTER(no_error)
 SWITCH_SETTER(svcomp)
@@ -190,7 +185,7 @@ const struct option_row option_table[] = {
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},
     {"cache", EVERYWHERE, "off", "Keep no results between runs", set_cache},
-    {"embed", SCOPE_COMPILE, NULL, "Reserved: this version refuses it", set_embed},
+    {"embed", SCOPE_COMPILE, NULL, "Store the unit in the object, for 'vouch link'", set_embed},
     {"stats", ANALYSING, NULL, "Show what each stage of the analysis cost", set_stats},
     {"dump-cfa", SCOPE_CHECK, "dot|text|prepared", "Print the control-flow automata and stop",
      set_dump_cfa},

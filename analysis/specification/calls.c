@@ -280,11 +280,23 @@ static bool mentions(const struct acsl_node *node, const struct acsl_node *defin
     return is_use_of(node, definition);
 }
 
+/* The solver knows a function by its name, which another file of the program may use too. */
+static const char *unique_name(const struct typing *typing, const char *name)
+{
+    unsigned file = 0;
+    for (const struct annotation *earlier = unit_annotation(typing->unit, 0);
+         earlier < typing->annotation; earlier++)
+        file += earlier->place == ANNOTATION_BOUNDARY;
+    char *unique = file ? g_strdup_printf("%s/%u", name, file) : g_strdup(name);
+    g_ptr_array_add(typing->owner, unique);
+    return unique;
+}
+
 static struct logic_function *new_function(struct typing *inner, const struct acsl_node *node)
 {
     struct logic_function *function = g_new0(struct logic_function, 1);
     g_ptr_array_add(inner->owner, function);
-    function->name = node->text;
+    function->name = unique_name(inner, node->text);
     function->count = parameter_count(node);
     function->sort =
         typing_sort(inner, acsl_child(node, 0), typing_type(inner, acsl_child(node, 0)));
