@@ -43,6 +43,7 @@ struct evaluator {
     struct term_map index; /* a term's slot, plus 1 */
     GArray *slots, *shapes, *uses, *trail;
     uint32_t depth, steps;
+    bool is_marked;
 };
 
 struct evaluator *evaluator_new(struct terms *terms, struct budget *budget)
@@ -73,6 +74,8 @@ void evaluator_reset(struct evaluator *evaluator, range_lookup *lookup, void *co
     evaluator->lookup = lookup;
     evaluator->context = context;
     evaluator->steps = 0;
+    evaluator->is_marked = false;
+    g_array_set_size(evaluator->trail, 0);
     term_map_clear(&evaluator->index);
     g_array_set_size(evaluator->slots, 0);
     g_array_set_size(evaluator->shapes, 0);
@@ -130,7 +133,7 @@ static void subscribe(struct evaluator *evaluator, uint32_t index, const struct 
 static struct slot *changeable(struct evaluator *evaluator, uint32_t index)
 {
     struct slot *slot = slot_at(evaluator, index);
-    if (evaluator->depth) {
+    if (evaluator->depth || evaluator->is_marked) {
         struct change change = {index, *slot};
         g_array_append_val(evaluator->trail, change);
     }
@@ -173,13 +176,25 @@ static guint begin_case(struct evaluator *evaluator)
     return evaluator->trail->len;
 }
 
-static void end_case(struct evaluator *evaluator, guint mark)
+uint32_t evaluator_mark(struct evaluator *evaluator)
+{
+    evaluator->is_marked = true;
+    evaluator->steps = 0;
+    return evaluator->trail->len;
+}
+
+void evaluator_undo(struct evaluator *evaluator, uint32_t mark)
 {
     for (guint index = evaluator->trail->len; index-- > mark;) {
         const struct change *change = &g_array_index(evaluator->trail, struct change, index);
         *slot_at(evaluator, change->index) = change->slot;
     }
     g_array_set_size(evaluator->trail, mark);
+}
+
+static void end_case(struct evaluator *evaluator, guint mark)
+{
+    evaluator_undo(evaluator, mark);
     evaluator->depth--;
 }
 

@@ -26,6 +26,10 @@ struct range evaluator_range(struct evaluator *evaluator, term_id term);
 bool evaluator_restrict(struct evaluator *evaluator, term_id term, const struct range *allowed);
 bool evaluator_assume(struct evaluator *evaluator, term_id condition, bool value);
 
+/* A state to which evaluator_undo can return, until the next reset or an undo to an earlier one. */
+uint32_t evaluator_mark(struct evaluator *evaluator);
+void evaluator_undo(struct evaluator *evaluator, uint32_t mark);
+
 /* False when the condition follows from the assumptions. */
 bool evaluator_may_fail(struct evaluator *evaluator, term_id condition);
 

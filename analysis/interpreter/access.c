@@ -126,8 +126,7 @@ static void release(struct interpreter *machine, struct value pointer)
 static struct value is_freeable(const struct interpreter *machine, struct value pointer)
 {
     const struct instance *instance = &machine->memory.instances[pointer.instance];
-    bool is_block =
-        instance->is_live && unit_object(machine->unit, instance->object)->kind == OBJECT_HEAP;
+    bool is_block = instance->is_live && instance_kind(machine, instance) == OBJECT_HEAP;
     return value_of((!pointer.instance || is_block) && pointer.low == instance->address, 0, 0);
 }
 

@@ -18,7 +18,7 @@ struct choices {
 
 struct scenario *scenario_new(function_id harness)
 {
-    struct scenario *scenario = g_new(struct scenario, 1);
+    struct scenario *scenario = g_new0(struct scenario, 1);
     scenario->harness = harness;
     scenario->choices = g_array_new(FALSE, TRUE, sizeof(struct choice));
     scenario->initial_bytes = g_array_new(FALSE, TRUE, sizeof(struct initial_byte));
@@ -31,6 +31,7 @@ void scenario_free(struct scenario *scenario)
         return;
     g_array_unref(scenario->choices);
     g_array_unref(scenario->initial_bytes);
+    caller_free(scenario->caller);
     g_free(scenario);
 }
 
@@ -107,6 +108,7 @@ void choices_follow(struct interpreter *machine, const struct scenario *scenario
     struct choices *choices = machine->choices;
     choices->scenario = scenario;
     choices->record = NULL;
+    machine->caller = scenario->caller;
     chain(choices, machine->unit, scenario->choices);
     g_hash_table_remove_all(choices->initial_bytes);
     FOR_EACH(struct initial_byte, byte, scenario->initial_bytes)
@@ -119,6 +121,7 @@ void choices_follow(struct interpreter *machine, const struct scenario *scenario
 void choices_guess(struct interpreter *machine, struct scenario *record)
 {
     machine->choices->record = record;
+    machine->caller = NULL;
     machine->memory.oracle = guessed_byte;
     machine->memory.oracle_data = machine;
 }
@@ -161,5 +164,6 @@ struct value choices_take(struct interpreter *machine, const struct type *type)
         return value_of(bits, 0, 0);
     taint kind = origin == ORIGIN_OUTSIDE ? TAINT_OUTSIDE : TAINT_UNMODELLED;
     bool is_foreign = type->kind == TYPE_POINTER && bits;
-    return value_of(bits, is_foreign ? machine->memory.foreign : 0, kind | machine->location);
+    return value_of(bits, is_foreign ? caller_instance(machine, (uint64_t)bits) : 0,
+                    kind | machine->location);
 }

@@ -15,7 +15,8 @@ static const struct object *object_of(const struct interpreter *machine, instanc
 
 static struct value as_number(const struct interpreter *machine, struct value pointer)
 {
-    if (pointer.instance == machine->memory.foreign)
+    if (pointer.instance == machine->memory.foreign ||
+        machine->memory.instances[pointer.instance].callers_block)
         pointer.instance = 0;
     return pointer;
 }
@@ -33,7 +34,7 @@ struct value evaluate_as_pointer(struct interpreter *machine, struct value numbe
                                                       : number.taint | TAINT_UNMODELLED;
     }
     if (!number.instance && number.low && number.taint)
-        number.instance = memory->foreign;
+        number.instance = caller_instance(machine, number.low);
     return number;
 }
 

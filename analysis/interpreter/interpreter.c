@@ -108,6 +108,7 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
         if (variable->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK))
             machine->values[*id].taint = TAINT_OUTSIDE;
     }
+    caller_prepare(machine);
     machine->path = machine->choice = machine->choice_depth = 0;
     machine->has_written_foreign = false;
     machine->steps = machine->strided_steps = 0;

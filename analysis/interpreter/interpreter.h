@@ -20,16 +20,43 @@ struct initial_byte {
     uint8_t value;
 };
 
+/* An object that outside code owns, and that may be freed. An outside pointer whose value lies in
+   it, or at its end, points into it. Its bytes are 0 unless a caller_value gives them. */
+struct caller_block {
+    uint64_t address, size;
+    string_id name; /* the source text of a pointer to it, or none */
+};
+
+/* A scalar that is in place before the run starts. */
+struct caller_value {
+    wide_bits bits;
+    uint64_t address; /* in a block; or the offset in `object`, if that is set */
+    object_id object;
+    variable_id global; /* if set, this holds the value */
+    uint32_t size;
+    bool is_pointer;
+};
+
+struct caller {
+    GArray *blocks; /* of struct caller_block, apart from each other */
+    GArray *values; /* of struct caller_value */
+};
+
 /* Everything that makes a run deterministic. Each location consumes its own choices in order.
    Whatever is not given is 0. Of two initial bytes for one place, the first counts. */
 struct scenario {
     function_id harness;
     GArray *choices;       /* of struct choice */
     GArray *initial_bytes; /* of struct initial_byte */
+    /* NULL unless the run has a caller's memory. Such a run stands for itself alone, so it takes
+       operands from left to right where C leaves their order open. */
+    struct caller *caller;
 };
 
 struct scenario *scenario_new(function_id harness);
 void scenario_free(struct scenario *scenario);
+/* The scenario's caller, which is made if need be. */
+struct caller *scenario_caller(struct scenario *scenario);
 
 enum run_end {
     RUN_FAILED,       /* a check failed */

@@ -64,6 +64,7 @@ struct interpreter {
     interpreter_observer *observer;
     void *observer_data;
     const struct listener *listener;
+    const struct caller *caller; /* the scenario's, or NULL */
 
     struct value *values;
     struct memory memory;
@@ -110,6 +111,14 @@ static inline location_id machine_frame_location(const struct interpreter *machi
     return index + 1 < machine->depth ? machine->frames[index + 1].call : machine->location;
 }
 
+/* A caller's block counts as being on the heap. */
+static inline enum object_kind instance_kind(const struct interpreter *machine,
+                                             const struct instance *instance)
+{
+    return instance->callers_block ? OBJECT_HEAP
+                                   : unit_object(machine->unit, instance->object)->kind;
+}
+
 static inline bool machine_is_out_of_memory(const struct interpreter *machine)
 {
     return machine->memory.used + (uint64_t)machine->depth * sizeof(struct frame) +
@@ -132,6 +141,12 @@ void blame_branch(struct interpreter *machine, const struct operation *branch,
 void blame_leave_frame(struct interpreter *machine);
 /* What the run's choices add to the dependence of its end. `check` is none unless it failed. */
 taint blame_choices(const struct interpreter *machine, check_id check);
+
+/* caller.c */
+void caller_prepare(struct interpreter *machine);
+/* What an outside pointer other than null points into: a block, or else the foreign instance. */
+instance_id caller_instance(const struct interpreter *machine, uint64_t address);
+void caller_free(struct caller *caller);
 
 /* stride.c: runs a little further, or much further in a counting loop, but not past `horizon`. */
 void machine_stride(struct interpreter *machine, uint64_t horizon);

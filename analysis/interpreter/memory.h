@@ -39,11 +39,12 @@ struct instance {
     uint64_t size;
     GHashTable *far_pages;
     struct page *pages;
-    uint64_t renewed_from, renewed_to; /* bounds the bytes marked BYTE_RENEWED */
-    object_id object;                  /* none for a spare record */
-    uint32_t serial;                   /* 1 + how many allocations came before; 0 when static */
-    uint32_t visit;                    /* the latest traversal that met it */
-    taint blanket;                     /* on every byte that is not BYTE_RENEWED */
+    uint64_t renewed_from, renewed_to;        /* bounds the bytes marked BYTE_RENEWED */
+    const struct caller_block *callers_block; /* what it stands for, if outside code owns it */
+    object_id object;                         /* none for that, and for a spare record */
+    uint32_t serial; /* 1 + how many allocations came before; 0 when static */
+    uint32_t visit;  /* the latest traversal that met it */
+    taint blanket;   /* on every byte that is not BYTE_RENEWED */
     taint size_taint;
     bool is_live;
     bool is_escaped;   /* outside code has its address */

@@ -196,7 +196,7 @@ static gint64 signed_offset(const struct failure *failure, struct value pointer)
 static char *describe_dereference(const struct failure *failure)
 {
     const struct instance *instance = instance_of(failure, failure->first);
-    enum object_kind kind = unit_object(failure->unit, instance->object)->kind;
+    enum object_kind kind = instance_kind(failure->machine, instance);
     const char *access = failure->quoted;
     const char *verb = failure->check->flags & CHECK_WRITES ? "writes" : "reads";
     if (!failure->first_type->bits)
@@ -249,7 +249,7 @@ static char *describe_free(const struct failure *failure)
                                failure->quoted);
     g_autofree char *name = message_instance(failure->machine, instance);
     gint64 offset = signed_offset(failure, failure->first);
-    if (unit_object(failure->unit, instance->object)->kind != OBJECT_HEAP)
+    if (instance_kind(failure->machine, instance) != OBJECT_HEAP)
         return g_strdup_printf("%s is given a pointer to %s, which is not on the heap",
                                failure->quoted, name);
     if (offset)
@@ -258,6 +258,8 @@ static char *describe_free(const struct failure *failure)
                                failure->quoted, offset, name, instance->size,
                                plural(instance->size));
     const char *pointer = pointer_name(failure);
+    if (pointer && instance->callers_block)
+        return g_strdup_printf("'%s' is freed twice", pointer);
     return pointer ? g_strdup_printf("'%s' is freed twice: it points to %s", pointer, name)
                    : g_strdup_printf("%s is freed twice", name);
 }

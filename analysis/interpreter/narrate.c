@@ -213,7 +213,7 @@ static void hear_lifetime(void *data, const struct instance *instance, bool bega
         note_initial_bytes(narrator, instance);
     if (!narrator->serial || instance->serial != narrator->serial)
         return;
-    enum object_kind kind = unit_object(narrator->unit, instance->object)->kind;
+    enum object_kind kind = instance_kind(narrator->machine, instance);
     g_autofree char *name = message_instance(narrator->machine, instance);
     if (began && kind != OBJECT_LOCAL)
         tell(narrator, EVENT_MEMORY,

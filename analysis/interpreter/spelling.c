@@ -105,6 +105,11 @@ char *message_instance(const struct interpreter *machine, const struct instance 
 {
     const struct object *object = unit_object(machine->unit, instance->object);
     const char *name = unit_string(machine->unit, object->name);
+    if (instance->callers_block && instance->callers_block->name)
+        return g_strdup_printf("the block at '%s'",
+                               unit_string(machine->unit, instance->callers_block->name));
+    if (instance->callers_block)
+        return g_strdup("the caller's block");
     if (object->flags & OBJECT_LITERAL && *name)
         return g_strdup_printf("the string %s", name);
     if (object->kind == OBJECT_FUNCTION)

@@ -36,7 +36,8 @@ static void choose(struct interpreter *machine, const struct operation *operatio
 
 static void pass_mark(struct interpreter *machine, const struct operation *mark)
 {
-    bool is_unordered = order_pass_mark(machine, mark) || choices_insist(machine);
+    bool is_unordered =
+        !machine->caller && (order_pass_mark(machine, mark) || choices_insist(machine));
     machine->values[mark->result] = value_of(is_unordered, 0, 0);
 }
 
