@@ -19,6 +19,11 @@ int *iso___errno_location(void)
     return &error_number;
 }
 
+int *iso___errno(void)
+{
+    return &error_number;
+}
+
 void *iso_malloc(size_t size)
 {
     RETURN_NULL_ON_FAILURE(size);
@@ -39,11 +44,11 @@ void iso_free(void *block)
     __vouch_release(block);
 }
 
-/* With a size of 0, glibc frees the block and returns null. */
+/* With a size of 0, glibc frees the block and returns null. Other libraries may not. */
 void *iso_realloc(void *block, size_t size)
 {
     __vouch_check_free(block);
-    if (block && !size) {
+    if (block && !size && (IS_GLIBC || __vouch_any_bool(FROM_OUTSIDE))) {
         __vouch_release(block);
         return NULL;
     }

@@ -1,6 +1,9 @@
 /* ctype.h in the "C" locale: the functions, and the tables behind glibc's macros. */
 #include "library/shared.h"
 
+/* Other libraries give other values, so there these functions are outside code. */
+#if IS_GLIBC
+
 #define IS_DIGIT(value) IS_BETWEEN(value, '0', '9')
 #define IS_ALPHA(value) IS_BETWEEN((value) | 32, 'a', 'z')
 #define IS_GRAPH(value) IS_BETWEEN(value, '!', '~')
@@ -72,3 +75,5 @@ const int *const *iso___ctype_toupper_loc(void)
     static const int *const upper = upper_case + 128;
     return &upper;
 }
+
+#endif

@@ -33,6 +33,7 @@ void __vouch_scramble(void *target, size_t size, enum source source);
 void *__vouch_heap(size_t size);
 void *__vouch_zeroed_heap(size_t size);
 void *__vouch_stack(size_t size);
+void *__vouch_unaligned_stack(size_t size);
 void __vouch_release(void *block);
 size_t __vouch_remaining(const void *pointer);
 bool __vouch_same_object(const void *first, const void *second);

@@ -11,7 +11,7 @@ enum {
 #define MAKE_ARGUMENT(index)                                                                       \
     if ((index) < count) {                                                                         \
         size_t length = (unsigned)__vouch_any_int(FROM_INPUT) % LONGEST_ARGUMENT;                  \
-        char *text = __vouch_stack(length + 1);                                                    \
+        char *text = __vouch_unaligned_stack(length + 1);                                          \
         __vouch_scramble(text, length, FROM_INPUT);                                                \
         __vouch_fill(text + length, 0, 1);                                                         \
         arguments[index] = text;                                                                   \

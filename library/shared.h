@@ -14,6 +14,13 @@ enum {
 /* errno. It is exported, so that functions without a body may write it. */
 extern int error_number;
 
+/* The models are compiled for the target, and must allow for its C library. */
+#ifdef __gnu_linux__
+#define IS_GLIBC 1
+#else
+#define IS_GLIBC 0
+#endif
+
 #define IGNORED __attribute__((unused))
 
 #define IS_BETWEEN(value, low, high) ((unsigned)(value) - (low) <= (unsigned)((high) - (low)))

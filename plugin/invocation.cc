@@ -64,13 +64,15 @@ static bool belongs_to_plugin(const cl_decoded_option &option, const char *name,
 
 invocation invocation_take(const char *plugin_name, const char *plugin_path)
 {
-    invocation taken = {g_ptr_array_new_with_free_func(g_free), "-", false};
+    invocation taken = {g_ptr_array_new_with_free_func(g_free), "-", NULL, false};
     g_ptr_array_add(taken.command, g_file_read_link("/proc/self/exe", NULL)
                                        ?: g_strdup(save_decoded_options[0].arg));
     for (unsigned index = 0; index < save_decoded_options_count; index++) {
         cl_decoded_option &option = save_decoded_options[index];
         if (option.opt_index == OPT_E)
             taken.preprocesses_only = true;
+        if (option.opt_index == OPT_o)
+            taken.output = option.arg;
         if (option.opt_index == OPT_SPECIAL_input_file)
             taken.input = option.arg;
         if (!is_left_out(option))

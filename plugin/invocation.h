@@ -7,6 +7,7 @@
 struct invocation {
     GPtrArray *command; /* of strings: the compiler and what decides the program that it sees */
     const char *input;  /* the source file, as given */
+    const char *output; /* what -o names, or NULL */
     bool preprocesses_only;
 };
 

@@ -6,9 +6,11 @@
 #include "analysis/options/settings.h"
 #include "analysis/results/json.h"
 #include "analysis/system/process.h"
+#include "plugin/ccache.h"
 #include "plugin/diagnostics.h"
 #include "plugin/embed.h"
 #include "plugin/invocation.h"
+#include "plugin/probes.h"
 #include "witness/files.h"
 
 #include "gcc-plugin.h"
@@ -105,10 +107,15 @@ static char *choose_witness_folder(const parent *self)
     return g_path_get_dirname(aux_base_name);
 }
 
+static bool is_probe(const parent *self)
+{
+    return is_configure_probe(invocation_source(self->compile), aux_base_name);
+}
+
 static void finish(void *, void *context)
 {
     parent *self = (parent *)context;
-    if (!main_input_filename || !read_settings(self))
+    if (!main_input_filename || is_probe(self) || !read_settings(self))
         return;
     g_autofree char *witness_folder = choose_witness_folder(self);
     if (witness_folder)
@@ -133,7 +140,8 @@ static void finish_unit(void *, void *context)
     const parent *self = (const parent *)context;
     struct options options;
     if (options_for_source(&options, &self->options, invocation_source(self->compile), NULL) &&
-        options.embed && !options.skip && !seen_error() && invocation_has_output()) {
+        options.embed && !options.skip && !seen_error() && invocation_has_output() &&
+        !is_probe(self)) {
         g_auto(GStrv) command = worker_command(self, NULL);
         embed_unit(command, MAX(self->input_copy, 0));
     }
@@ -147,8 +155,10 @@ void parent_start(const plugin_name_args *plugin)
     self->options = options_default(SCOPE_COMPILE);
     self->compile = invocation_take(plugin->base_name, plugin->full_name);
     self->input_copy = -1;
-    if (self->compile.preprocesses_only || !read_options(self))
+    if (!read_options(self))
         return;
+    if (self->compile.preprocesses_only)
+        return ccache_inform(plugin, &self->compile, &self->options);
     if (names_standard_input(self->compile.input))
         self->input_copy = copy_standard_input();
     register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, self);

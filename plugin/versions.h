@@ -8,6 +8,7 @@
 #include "gcc-plugin.h"
 #include "bversion.h"
 #include "tree.h"
+#include "internal-fn.h"
 #include "c-family/c-common.h"
 #include "diagnostic.h"
 
@@ -64,6 +65,25 @@ inline std::string run_of_bytes(ATTRIBUTE_UNUSED const_tree element)
         return std::string(RAW_DATA_POINTER(element), RAW_DATA_LENGTH(element));
 #endif
     return "";
+}
+
+inline bool is_bit_precise(ATTRIBUTE_UNUSED const_tree type)
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return TREE_CODE(type) == BITINT_TYPE;
+#else
+    return false;
+#endif
+}
+
+/* Under the counted_by attribute, a call wraps the array's address and yields it. */
+inline bool only_notes_a_size(ATTRIBUTE_UNUSED internal_fn function)
+{
+#if BUILDING_GCC_MAJOR >= 15
+    return function == IFN_ACCESS_WITH_SIZE;
+#else
+    return false;
+#endif
 }
 
 inline void ignore_automatic_initialisation()

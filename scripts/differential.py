@@ -211,7 +211,7 @@ def main() -> int:
     seeds = range(arguments.first, arguments.first + arguments.count)
     size = 1 if arguments.kind == "csmith" else BATCH
     batches = [seeds[start:start + size] for start in range(0, len(seeds), size)]
-    tools = Tools(arguments.build.resolve() / "vouch")
+    tools = Tools(arguments.build.resolve() / "vouch", os.environ.get("VOUCH_CC", "gcc"))
     totals: Counter[Outcome] = Counter()
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for results in pool.map(partial(compare, arguments.kind, tools), batches):

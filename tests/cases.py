@@ -2,6 +2,7 @@
 
 The comments that open the file may hold
     // options: KEY=VALUE ...   Vouch's options;
+    // needs: CONDITION         a preprocessor condition; a compiler that fails it leaves the case out;
     // flags: ...               flags for the compiler, after -O2;
     // expect: true             the verdict of `vouch check` (true, false or unknown), which looks at
                                 the asserts alone unless the options name a property.
@@ -23,6 +24,7 @@ from pathlib import Path
 from support import COMPILER, VOUCH, last_line, plugin_flags, run
 
 SETTING = re.compile(r"// (options|flags|expect): (.*)")
+NEEDS = re.compile(r"(?m)^// needs: (.*)")
 MARKER = re.compile(r"// (violated|proved|conditional|unknown|unproved)\s*$")
 DIAGNOSTIC = re.compile(r"(.+?)(?::(\d+):\d+)?: (warning|note): (?:(proved|conditional|unknown): )?"
                         r"(.*\[vouch-[a-z-]+\])")
@@ -87,6 +89,17 @@ def judge_lines(source, lines, settings, level, folder):
             got = "; ".join(f"{verdict}: {message}" for verdict, message in found[number].items())
             problems.append(f"line {number}: expected {expected or 'no warning'}, got {got or 'nothing'}")
     return problems
+
+
+def applies(source):
+    """Whether the compiler meets the case's needs."""
+    conditions = NEEDS.findall(source.read_text(errors="replace"))
+    if not conditions:
+        return True
+    question = "".join(f"#if !({condition})\nunmet\n#endif\n" for condition in conditions)
+    answer = run([COMPILER, "-E", "-P", "-x", "c", "-"], source.parent, input=question)
+    answer.check_returncode()
+    return "unmet" not in answer.stdout
 
 
 def judge(source, level="-O2"):

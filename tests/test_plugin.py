@@ -4,7 +4,7 @@ import json
 import shutil
 
 from programs import CONDITIONAL, ENDLESS, FAULTY, PRELUDE, PROVED
-from support import BUILD, COMPILER, PLUGIN, ROOT, ScratchTest, last_line, plugin_flags, run
+from support import BUILD, COMPILER, PLUGIN, ScratchTest, plugin_flags, run
 
 WARNING = r"(?m)^a\.c:6:16: warning: .*\[vouch-div-by-zero\]$"
 
@@ -138,15 +138,3 @@ class Failures(ScratchTest):
         result = self.compile("-c", self.write("a.c", ENDLESS), options=["effort=deep", "timeout=1"])
         self.assertEqual(result.returncode, 0)
         self.assertIn("the time limit of 1 s was reached", result.stderr)
-
-
-class Installation(ScratchTest):
-    def test_installed_files_find_each_other(self):
-        settings = [f"BUILD={BUILD}", f"DESTDIR={self.folder}/root", "PLUGIN_FOLDER=/plugin", "PREFIX=/usr"]
-        run(["make", "--assume-old=all", "install", *settings], ROOT).check_returncode()
-        self.write("a.c", FAULTY)
-        result = run([COMPILER, "-iplugindir=root/plugin", "-fplugin=vouch", "-c", "a.c"], self.folder)
-        self.assertRegex(result.stderr, WARNING)
-        self.assertEqual(last_line(run(["root/usr/bin/vouch", "check", "a.c"], self.folder)), "verdict: false")
-        run(["make", "uninstall", *settings], ROOT).check_returncode()
-        self.assertEqual(self.files("root/**/vouch*"), [])

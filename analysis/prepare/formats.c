@@ -308,7 +308,7 @@ bool lower_formatted_call(const struct call *call)
     if (!text || !read_format(call, member, text, &format))
         return false;
     call->preparation->reliances |= RELIES_ON_MODELS;
-    if (unit_find_function(call->out->unit, "__errno_location"))
+    if (library_reads_errno(call->out->unit))
         library_call_helper(call, "may_set_error", NULL, 0, 0);
     (member->scans ? lower_scan : lower_print)(call, member, &format);
     return true;

@@ -13,6 +13,8 @@ const struct unit *library_models(const struct library *library);
 /* Whether the callee's name has its standard meaning in this unit. */
 bool library_is_standard(const struct call *call);
 
+bool library_reads_errno(const struct unit *unit);
+
 /* The library's function of the callee's name, or none. */
 function_id library_model_for(const struct call *call);
 bool library_model_fits(const struct call *call, function_id function);

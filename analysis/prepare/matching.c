@@ -12,6 +12,12 @@ bool library_is_standard(const struct call *call)
             is_among(call_name(call), " memcpy memmove memset memcmp "));
 }
 
+/* These are glibc's and newlib's names. */
+bool library_reads_errno(const struct unit *unit)
+{
+    return unit_find_function(unit, "__errno_location") || unit_find_function(unit, "__errno");
+}
+
 /* Types such as off_t are wider under some flags than in the models. */
 bool library_model_fits(const struct call *call, function_id function)
 {

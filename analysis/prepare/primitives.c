@@ -1,7 +1,7 @@
 /* The functions that library/primitives.h declares, each of which is a few operations. */
 #include <string.h>
 
-#include "analysis/prepare/preparation.h"
+#include "analysis/prepare/library.h"
 
 struct primitive {
     const char *name;
@@ -60,7 +60,8 @@ static check_id leak_check(const struct call *call, enum property property, enum
 static void allocate(const struct call *call, struct object site)
 {
     struct emitter *out = call->out;
-    site.alignment = 16;
+    /* The least that any C library gives. */
+    site.alignment = site.alignment ?: 2 * out->unit->header.pointer_bits / 8;
     site.name = call->site->name;
     site.function = out->function;
     site.position = call->site->position;
@@ -81,9 +82,9 @@ static void lower_heap(const struct call *call, uint32_t flags)
     allocate(call, site);
 }
 
-static void lower_stack(const struct call *call, uint32_t flags)
+static void lower_stack(const struct call *call, uint32_t alignment)
 {
-    allocate(call, (struct object){.kind = OBJECT_ALLOCA, .flags = flags});
+    allocate(call, (struct object){.kind = OBJECT_ALLOCA, .alignment = alignment});
 }
 
 static void lower_access_check(const struct call *call, uint32_t writes)
@@ -130,7 +131,7 @@ static void lower_is_bounded(const struct call *call, G_GNUC_UNUSED uint32_t det
 
 static void lower_reads_errno(const struct call *call, G_GNUC_UNUSED uint32_t detail)
 {
-    bool reads = unit_find_function(call->out->unit, "__errno_location");
+    bool reads = library_reads_errno(call->out->unit);
     emit_assign(call->out, call->result, emitter_truth(call->out, reads));
 }
 
@@ -171,6 +172,7 @@ static const struct primitive primitives[] = {
     {"__vouch_heap", lower_heap, 0},
     {"__vouch_zeroed_heap", lower_heap, OBJECT_ZEROED},
     {"__vouch_stack", lower_stack, 0},
+    {"__vouch_unaligned_stack", lower_stack, 1},
     {"__vouch_check_read", lower_access_check, false},
     {"__vouch_check_write", lower_access_check, true},
     {"__vouch_check_free", lower_free_check, CHECK_FREE},

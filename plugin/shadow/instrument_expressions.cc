@@ -147,13 +147,15 @@ static tree restore_negation(tree barrier)
     return in_sequence(make_marker(MARK_OPERATION, type, place, {saved}), saved);
 }
 
-/* A type narrower than int steps in int, where it cannot overflow. */
+/* A type narrower than int steps in int, where it cannot overflow. A _BitInt does not. */
 static tree instrument_step(tree step)
 {
     tree_code code = TREE_CODE(step);
     tree target = instrument_reference(TREE_OPERAND(step, 0), USE_ACCESS);
     tree type = TYPE_MAIN_VARIANT(TREE_TYPE(target));
-    if (!can_overflow(type) || TYPE_PRECISION(type) < TYPE_PRECISION(integer_type_node)) {
+    bool is_promoted = !is_bit_precise(type) && INTEGRAL_TYPE_P(type) &&
+                       TYPE_PRECISION(type) < TYPE_PRECISION(integer_type_node);
+    if (!can_overflow(type) || is_promoted) {
         tree copy = copy_node(step);
         TREE_OPERAND(copy, 0) = target;
         TREE_OPERAND(copy, 1) = instrument_value(TREE_OPERAND(step, 1));

@@ -297,6 +297,8 @@ static void overflow_builtin(gcall *call, opcode kind, opcode fit_test)
 
 void translate_internal_call(gcall *call)
 {
+    if (only_notes_a_size(gimple_call_internal_fn(call)))
+        return first_argument(call);
     switch (gimple_call_internal_fn(call)) {
     case IFN_ADD_OVERFLOW:
         return overflow_builtin(call, OP_ADD, OP_ADD_FITS);
@@ -307,7 +309,6 @@ void translate_internal_call(gcall *call)
     case IFN_VA_ARG:
         return next_argument(call);
     case IFN_BUILTIN_EXPECT:
-
         return first_argument(call);
     case IFN_FALLTHROUGH:
         return;

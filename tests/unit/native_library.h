@@ -35,6 +35,7 @@ static double round_towards(double value, enum direction direction)
 #define __vouch_heap malloc
 #define __vouch_zeroed_heap(size) calloc(1, size)
 #define __vouch_stack __builtin_alloca
+#define __vouch_unaligned_stack __builtin_alloca
 #define __vouch_release free
 #define __vouch_remaining malloc_usable_size
 #define __vouch_same_object(first, second) true

@@ -1,3 +1,4 @@
+// needs: __has_include(<gnu/stubs-32.h>)
 // expect: true
 // options: property=assert,valid-memsafety,no-overflow,uninitialised
 // flags: -m32

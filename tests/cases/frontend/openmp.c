@@ -1,3 +1,4 @@
+// needs: __linux__
 // flags: -fopenmp
 // A parallel function is left undecided as a whole; the others are not affected.
 static int share(int parts)

@@ -1,3 +1,4 @@
+// needs: __LDBL_MANT_DIG__ > __DBL_MANT_DIG__
 // What is not modelled gives neither a proof nor a warning, and spoils nothing else.
 #include <assert.h>
 #include <setjmp.h>

@@ -1,3 +1,4 @@
+// needs: __gnu_linux__
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>

@@ -1,3 +1,4 @@
+// needs: __gnu_linux__
 // flags: -D_FORTIFY_SOURCE=2
 #include <stdio.h>
 #include <string.h>

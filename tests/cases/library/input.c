@@ -1,3 +1,4 @@
+// needs: __gnu_linux__
 // What the library reads is a declared input.
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// needs: __has_include(<gnu/stubs-32.h>)
 // options: svcomp data-model=ILP32
 // expect: false
 #include <assert.h>

@@ -1,3 +1,4 @@
+// flags: -std=gnu17
 #include <assert.h>
 #include <stdarg.h>
 

@@ -1,3 +1,4 @@
+// needs: __SIZEOF_INT128__
 // Conversions to and from 128 bits extend by the source's sign, and all 128 bits count.
 #include <assert.h>
 
