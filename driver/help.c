@@ -26,6 +26,8 @@ static const char usage[] =
     "      Print the file with the invariants of a witness, or of a fresh proof, as ACSL.\n"
     "  vouch extract --format graphml|yaml [OPTION...] FILE [-- COMPILER-FLAG...]\n"
     "      Print the file's ACSL as a correctness witness.\n"
+    "  vouch lsp [OPTION...] [-- COMPILER-FLAG...]\n"
+    "      Serve an editor over standard input and output, with the options of a compile.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";

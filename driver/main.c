@@ -9,13 +9,10 @@ static const struct {
     enum option_scope scope;
     enum exit_status (*run)(struct arguments *arguments);
 } commands[] = {
-    {"annotate", SCOPE_ANNOTATE, command_annotate},
-    {"extract", SCOPE_EXTRACT, command_extract},
-    {"check", SCOPE_CHECK, command_check},
-    {"replay", SCOPE_REPLAY, command_replay},
-    {"validate", SCOPE_VALIDATE, command_validate},
-    {"worker", SCOPE_COMPILE, command_worker},
-    {"link", SCOPE_CHECK, command_link},
+    {"lsp", SCOPE_COMPILE, command_lsp},           {"annotate", SCOPE_ANNOTATE, command_annotate},
+    {"extract", SCOPE_EXTRACT, command_extract},   {"check", SCOPE_CHECK, command_check},
+    {"replay", SCOPE_REPLAY, command_replay},      {"validate", SCOPE_VALIDATE, command_validate},
+    {"worker", SCOPE_COMPILE, command_worker},     {"link", SCOPE_CHECK, command_link},
     {"embedder", SCOPE_COMPILE, command_embedder},
 };
 

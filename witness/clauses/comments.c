@@ -52,6 +52,12 @@ bool comment_before_holds(const struct outline *outline, uint32_t token, const c
     return find_comment(outline, token, text).end;
 }
 
+size_t comment_before_start(const struct outline *outline, uint32_t token)
+{
+    struct stretch comment = find_comment(outline, token, "");
+    return comment.end ? (size_t)comment.start : outline_token(outline, token)->offset;
+}
+
 static size_t line_start(const char *text, size_t offset)
 {
     while (offset && text[offset - 1] != '\n' && text[offset - 1] != '\r')

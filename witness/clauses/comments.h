@@ -15,6 +15,9 @@ struct addition {
 /* Whether an ACSL comment just before the token holds that text. */
 bool comment_before_holds(const struct outline *outline, uint32_t token, const char *text);
 
+/* The offset of the first ACSL comment just before the token; without one, the token's own. */
+size_t comment_before_start(const struct outline *outline, uint32_t token);
+
 /* `additions` is in the order of its tokens. Loop clauses join the loop's annotation if it has one
    and `merges` is set. */
 GBytes *text_with_comments(const struct outline *outline, const GArray *additions, bool merges);

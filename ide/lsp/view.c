@@ -1,0 +1,153 @@
+#include "ide/lsp/view.h"
+
+#include "analysis/results/wording.h"
+#include "witness/outline/locate.h"
+
+static const enum verdict worst_first[VERDICT_COUNT] = {
+    VERDICT_VIOLATED, VERDICT_UNKNOWN, VERDICT_CONDITIONAL, VERDICT_PROVED, VERDICT_NOT_ANALYSED};
+
+struct tally {
+    unsigned of[VERDICT_COUNT];
+};
+
+static json_t *counts_of(const struct tally *tally)
+{
+    json_t *counts = json_object();
+    for (int index = 0; index < VERDICT_COUNT; index++)
+        json_object_set_new(counts, verdict_name(worst_first[index]),
+                            json_integer(tally->of[worst_first[index]]));
+    return counts;
+}
+
+static GString *describe(const struct tally *tally)
+{
+    GString *text = g_string_new(NULL);
+    for (int index = 0; index < VERDICT_COUNT; index++)
+        if (tally->of[worst_first[index]])
+            g_string_append_printf(text, "%s%u %s", text->len ? ", " : "",
+                                   tally->of[worst_first[index]], verdict_name(worst_first[index]));
+    return text->len ? text : g_string_append(text, "no checks");
+}
+
+json_t *view_empty(const char *state, const char *message)
+{
+    return json_pack("{sssosos[]s[]s[]}", "state", state, "message", json_line(message), "counts",
+                     counts_of(&(struct tally){0}), "checks", "diagnostics", "lenses");
+}
+
+json_t *view_of_failure(const char *reason, json_t *range)
+{
+    g_autofree char *message = g_strconcat("not verified: ", reason, NULL);
+    json_t *view = view_empty("failed", message);
+    json_array_append_new(member(view, "diagnostics"),
+                          json_pack("{sosissssso}", "range",
+                                    range ?: range_new(position_new(0, 0), position_new(1, 0)),
+                                    "severity", LSP_URGENCY_WARNING, "source", "vouch", "code",
+                                    "vouch-worker", "message", json_line(message)));
+    return view;
+}
+
+static void set_line(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, json_line(text));
+}
+
+static json_t *check_of(const struct finding *finding, json_t *range, unsigned witness)
+{
+    json_t *check = json_pack("{sossss}", "range", range, "verdict", verdict_name(finding->verdict),
+                              "tag", check_tag(finding->kind));
+    set_line(check, "function", finding->function);
+    set_line(check, "message", finding->message);
+    set_line(check, "engine", finding->engine);
+    set_line(check, "invariant", finding->invariant);
+    set_line(check, "suppression", finding->waiver.suppression);
+    if (finding->verdict == VERDICT_VIOLATED)
+        json_object_set_new(check, "witness", json_integer(witness));
+    return check;
+}
+
+static json_t *lens_of(const struct subject *subject, uint32_t name, const struct tally *tally,
+                       const json_t *strength)
+{
+    g_autoptr(GString) title = g_string_prepend(describe(tally), "Vouch: ");
+    if (json_is_number(strength))
+        g_string_append_printf(title, "; strength %.0f%%", json_number_value(strength));
+    return json_pack("{sos{sssss[s]}}", "range", text_tokens_range(subject->text, name, name),
+                     "command", "title", title->str, "command",
+                     tally->of[VERDICT_UNKNOWN] ? "vouch.deepen" : "vouch.verify", "arguments",
+                     subject->text->uri);
+}
+
+static json_t *lenses_of(const struct subject *subject, const struct results *results,
+                         const json_t *strengths)
+{
+    g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    FOR_EACH(struct finding, finding, results->findings) {
+        char *function = finding->function ?: "";
+        struct tally *tally = g_hash_table_lookup(tallies, function);
+        if (!tally)
+            g_hash_table_insert(tallies, function, tally = g_new0(struct tally, 1));
+        tally->of[finding->verdict]++;
+    }
+    json_t *lenses = json_array();
+    const struct outline *outline = subject->text->outline;
+    FOR_EACH(struct definition, definition, outline->definitions) {
+        const char *function = outline_token(outline, definition->name)->text;
+        const struct tally *tally = g_hash_table_lookup(tallies, function);
+        const json_t *strength = json_object_get(strengths, function);
+        if (definition->name && (tally || strength))
+            json_array_append_new(
+                lenses, lens_of(subject, definition->name, tally ?: &(struct tally){0}, strength));
+    }
+    return lenses;
+}
+
+static json_t *loops_of(const struct subject *subject, const struct results *results)
+{
+    json_t *loops = json_array();
+    const struct outline *outline = subject->text->outline;
+    FOR_EACH(struct loop_invariant, invariant, results->invariants) {
+        uint32_t keyword = loop_at_place(outline, &invariant->place);
+        uint32_t last = c_token_is(outline->tokens, keyword, "do")
+                            ? keyword
+                            : c_token_skip(outline->tokens, keyword + 1) - 1;
+        if (keyword)
+            json_array_append_new(loops, json_pack("{sosisiso}", "range",
+                                                   text_tokens_range(subject->text, keyword, last),
+                                                   "line", invariant->place.line, "column",
+                                                   invariant->place.column, "expression",
+                                                   json_line(invariant->expression)));
+    }
+    return loops;
+}
+
+static json_t *witness_folder(const struct subject *subject)
+{
+    g_autofree char *beside_object = subject->output ? g_path_get_dirname(subject->output) : NULL;
+    g_autofree char *folder = g_canonicalize_filename(
+        subject->options->witness_folder ?: beside_object ?: subject->directory, NULL);
+    return json_text(folder);
+}
+
+json_t *view_of_results(const struct subject *subject, const struct results *results,
+                        const char *state, const json_t *strengths)
+{
+    struct tally tally = {0};
+    json_t *checks = json_array();
+    FOR_EACH(struct finding, finding, results->findings) {
+        tally.of[finding->verdict]++;
+        json_t *range = subject_range(subject, &finding->place);
+        if (range)
+            json_array_append_new(checks, check_of(finding, range, tally.of[VERDICT_VIOLATED]));
+    }
+    g_autoptr(GString) message = describe(&tally);
+    if (results->incomplete)
+        g_string_append_printf(message, "; %s", results->incomplete);
+    return json_pack("{ss so so so so so so so so so}", "state", state, "message",
+                     json_line(message->str), "counts", counts_of(&tally), "checks", checks,
+                     "diagnostics", view_diagnostics(subject, results), "lenses",
+                     lenses_of(subject, results, strengths), "hints", view_hints(subject, results),
+                     "loops", loops_of(subject, results), "actions", view_actions(subject, results),
+                     "witnesses", witness_folder(subject));
+}

@@ -1,0 +1,38 @@
+/* The results of one document as JSON that the server only has to filter and send.
+
+   state, message, counts, checks    what `vouch/verdicts` says
+   diagnostics, lenses               as the protocol has them
+   hints                             InlayHints
+   loops                             {range, line, column, expression}, for each inferred invariant
+   actions                           {range, action}: a CodeAction, and where it is offered
+   witnesses                         the folder where a build leaves them
+
+   A check also has `engine`, `invariant`, `suppression` and the number of its `witness`. */
+#ifndef VOUCH_LSP_VIEW_H
+#define VOUCH_LSP_VIEW_H
+
+#include "analysis/results/results.h"
+#include "ide/lsp/subject.h"
+
+/* A view without results. */
+json_t *view_empty(const char *state, const char *message);
+
+/* A view whose one diagnostic says why the file is not verified. `range` is optional, and taken
+   over. */
+json_t *view_of_failure(const char *reason, json_t *range);
+
+/* `strengths` is optional, and has a percentage for each function's name. */
+json_t *view_of_results(const struct subject *subject, const struct results *results,
+                        const char *state, const json_t *strengths);
+
+/* The parts that have files of their own. */
+json_t *view_diagnostics(const struct subject *subject, const struct results *results);
+json_t *view_hints(const struct subject *subject, const struct results *results);
+json_t *view_actions(const struct subject *subject, const struct results *results);
+
+/* The entry of `actions` that adds ACSL clauses, one to a line, to the function or the loop that
+   starts at the token. It is offered in `range`, which is taken over. */
+json_t *clause_action(const struct subject *subject, json_t *range, uint32_t token,
+                      const char *clauses);
+
+#endif

@@ -1,0 +1,26 @@
+/* What tasks do, each in its own process. See struct task_kind. */
+#ifndef VOUCH_LSP_WORK_H
+#define VOUCH_LSP_WORK_H
+
+#include "ide/lsp/subject.h"
+
+/* The argument says whether the effort is deep. Reports views as it goes, and returns a last
+   one or null. */
+json_t *work_verify(struct subject *subject, const json_t *is_deep, GError **error);
+
+/* Returns {explanation, actions} for the line of that position. */
+json_t *work_explain(struct subject *subject, const json_t *position, GError **error);
+
+/* Returns the WorkspaceEdit for one of a view's `loops`. */
+json_t *work_invariant(struct subject *subject, const json_t *loop, GError **error);
+
+/* These take the number of one of the last run's witnesses. */
+json_t *work_witness(struct subject *subject, const json_t *number, GError **error);
+json_t *work_replay_test(struct subject *subject, const json_t *number, GError **error);
+
+json_t *work_validate(struct subject *subject, const json_t *path, GError **error);
+
+/* The strength of each function's contract by its name, or NULL. */
+json_t *measure_strengths(const struct subject *subject);
+
+#endif
