@@ -5,7 +5,7 @@
 #include "analysis/cfa/unit.h"
 #include "analysis/options/options.h"
 
-/* The caller frees the path. */
+/* The caller frees the path. Without a name, it is the folder's. */
 char *installed_path(const char *name);
 
 /* The library models for that unit's target. */

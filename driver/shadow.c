@@ -29,6 +29,8 @@ static char **command_for(const struct job *job, enum attempt attempt, int unit_
     g_autofree char *write =
         g_strdup_printf("-fplugin-arg-vouch-shadow=/proc/self/fd/%d", unit_file);
     g_strv_builder_add_many(command, load, write, NULL);
+    if (job->trace)
+        g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-trace");
     if (attempt == WITHOUT_ASSERTS)
         g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-plain");
     return g_strv_builder_end(command);
@@ -62,8 +64,7 @@ static bool run_compiler(const struct job *job, enum attempt attempt, int unit_f
                                  .input = job->input,
                                  .shared = unit_file,
                                  .cpu_seconds = (uint32_t)MAX(1, job->deadline - start),
-                                 .data_mebibytes = job->options->memory_mebibytes,
-                                 .discards_output = true};
+                                 .data_mebibytes = job->options->memory_mebibytes};
     bool ran = process_run(compiler, &problem);
     compiler->command = NULL;
     if (!ran) {
@@ -119,6 +120,8 @@ static bool write_unit(const struct job *job, int unit_file, bool *lost_asserts,
     if (*lost_asserts)
         ran = run_compiler(job, WITHOUT_ASSERTS, unit_file, &compiler, error);
     bool written = ran && process_succeeded(&compiler);
+    if (written && job->trace)
+        *job->trace = g_steal_pointer(&compiler.output);
     if (ran && !written)
         explain_failure(job, &compiler, error);
     process_clear(&compiler);
@@ -130,12 +133,10 @@ GBytes *shadow_compile(const struct job *job, bool *lost_asserts, GError **error
     int unit_file = memory_file_new(error);
     if (unit_file < 0)
         return NULL;
-    size_t length = 0;
-    char *contents = write_unit(job, unit_file, lost_asserts, error)
-                         ? memory_file_read(unit_file, &length)
-                         : NULL;
+    GBytes *unit =
+        write_unit(job, unit_file, lost_asserts, error) ? memory_file_map(unit_file) : NULL;
     close(unit_file);
-    return contents ? g_bytes_new_take(contents, length) : NULL;
+    return unit;
 }
 
 struct unit *shadow_unit(const struct options *options, char **compiler, GError **error)

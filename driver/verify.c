@@ -3,29 +3,51 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analysis/results/json.h"
+#include "analysis/cache/key.h"
+#include "analysis/cache/store.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
+#include "driver/installation.h"
 #include "driver/shadow.h"
 #include "driver/watchdog.h"
+#include "witness/parcel.h"
 #include "witness/publish.h"
 
-/* The child leaves results and exits with 0, or leaves a message and exits with this plus its enum
-   job_failure. */
+/* How the child exits. It leaves a parcel, or after a failure a message. */
 enum {
-    FIRST_FAILURE_STATUS = 10
+    STATUS_REPEATABLE = 0,
+    STATUS_UNREPEATABLE = 9,
+    FIRST_FAILURE_STATUS = 10 /* plus the enum job_failure */
 };
 
-static void write_witnesses(struct results *results, const struct job *job)
+/* What the shadow compile gave. */
+struct translation {
+    GBytes *unit;
+    bool lost_asserts;
+    double cpu_seconds;
+};
+
+static bool wants_witnesses(const struct job *job)
+{
+    return job->witness_folder && job->source;
+}
+
+static GVariant *make_witnesses(struct results *results, const struct job *job, bool *is_repeatable)
 {
     g_autoptr(GError) problem = NULL;
-    if (job->witness_folder && job->source &&
-        !witness_publish(results, job->source, job->witness_folder, job->options, &problem))
-        results_add_note(results, "vouch-witness", "%s", problem->message);
+    GVariant *witnesses =
+        wants_witnesses(job) ? witness_publish(results, job->source, job->options, &problem) : NULL;
+    if (problem) {
+        results_add_note(results, "vouch-witness", "cannot write witnesses in '%s': %s",
+                         job->witness_folder, problem->message);
+        *is_repeatable = false;
+    }
+    return witnesses;
 }
 
 /* A run may have very many, and once the witnesses are written only a validation reads them. */
@@ -35,27 +57,51 @@ static void drop_inputs(struct results *results)
         g_clear_pointer(&finding->inputs, g_array_unref);
 }
 
-G_NORETURN static void run_child(const struct job *job, GBytes *unit, double seconds, int answer)
+static void describe_translation(struct results *results, const struct job *job, const struct translation *translation)
+{
+    if (job->compiler) {
+        struct stage_cost cost = {.name = g_strdup("shadow compile"),
+                                  .cpu_seconds = translation->cpu_seconds};
+        g_array_prepend_val(results->costs, cost);
+    }
+    if (translation->lost_asserts)
+        results_add_note(results, "vouch-unit",
+                         "the asserts that NDEBUG removes do not compile, so they are not checked");
+}
+
+G_NORETURN static void leave(int answer, const void *bytes, size_t size, int status)
+{
+    _exit(write(answer, bytes, size) == (ssize_t)size ? status : 1);
+}
+
+G_NORETURN static void run_child(const struct job *job, const struct translation *translation,
+                                 double seconds, int answer)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     GError *error = NULL;
-    struct results *results = watchdog_analyse(job, unit, seconds, &error);
-    if (results)
-        write_witnesses(results, job);
-    if (results && !job->options->monitoring)
+    bool is_repeatable = false;
+    struct results *results =
+        watchdog_analyse(job, translation->unit, seconds, &is_repeatable, &error);
+    if (!results)
+        leave(answer, error->message, strlen(error->message), FIRST_FAILURE_STATUS + error->code);
+    GVariant *witnesses = make_witnesses(results, job, &is_repeatable);
+    if (!job->options->monitoring)
         drop_inputs(results);
-    if (dprintf(answer, "%s", results ? results_to_json(results) : error->message) < 0)
-        _exit(1);
-    _exit(results ? 0 : FIRST_FAILURE_STATUS + error->code);
+    describe_translation(results, job, translation);
+    GBytes *parcel = parcel_new(results, witnesses);
+    leave(answer, g_bytes_get_data(parcel, NULL), g_bytes_get_size(parcel),
+          is_repeatable ? STATUS_REPEATABLE : STATUS_UNREPEATABLE);
 }
 
-static struct results *read_answer(const struct process *child, GError **error)
+static GBytes *read_answer(const struct process *child, int answer, GError **error)
 {
-    int failure = WIFEXITED(child->status) ? WEXITSTATUS(child->status) - FIRST_FAILURE_STATUS : -1;
-    if (process_succeeded(child))
-        return results_from_json(child->output, error);
+    int status = WIFEXITED(child->status) ? WEXITSTATUS(child->status) : -1;
+    if (status == STATUS_REPEATABLE || status == STATUS_UNREPEATABLE)
+        return memory_file_map(answer);
+    int failure = status - FIRST_FAILURE_STATUS;
     if (failure >= JOB_REFUSED && failure <= JOB_FAULT) {
-        g_set_error_literal(error, JOB_ERROR, failure, child->output);
+        g_autofree char *message = memory_file_read(answer, NULL);
+        g_set_error_literal(error, JOB_ERROR, failure, message);
         return NULL;
     }
     g_autofree char *ending = process_ending(child);
@@ -66,7 +112,8 @@ static struct results *read_answer(const struct process *child, GError **error)
     return NULL;
 }
 
-static struct results *analyse_in_child(const struct job *job, GBytes *unit, GError **error)
+static GBytes *analyse_in_child(const struct job *job, const struct translation *translation,
+                                bool *is_repeatable, GError **error)
 {
     int answer = memory_file_new(error);
     if (answer < 0)
@@ -75,61 +122,118 @@ static struct results *analyse_in_child(const struct job *job, GBytes *unit, GEr
     fflush(NULL);
     pid_t process = fork();
     if (process == 0)
-        run_child(job, unit, seconds, answer);
-    struct results *results = NULL;
+        run_child(job, translation, seconds, answer);
+    GBytes *parcel = NULL;
     if (process < 0) {
         g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "cannot start a process: %s", g_strerror(errno));
     } else {
         struct process child = {0};
         TEMP_FAILURE_RETRY(waitpid(process, &child.status, 0));
-        child.output = memory_file_read(answer, NULL);
-        results = read_answer(&child, error);
-        process_clear(&child);
+        parcel = read_answer(&child, answer, error);
+        *is_repeatable = process_succeeded(&child);
     }
     close(answer);
-    return results;
+    return parcel;
 }
 
-static struct results *results_of_failure(const GError *problem)
+/* The witnesses quote the source, which the unit need not have come from. */
+static char *key_with_source(const GChecksum *start, const struct job *job)
+{
+    g_autoptr(GChecksum) key = g_checksum_copy(start);
+    if (wants_witnesses(job)) {
+        key_add_text(key, job->source);
+        key_add_contents(key, job->source);
+    }
+    return g_strdup(g_checksum_get_string(key));
+}
+
+static GChecksum *key_of_unit(const struct job *job, const struct translation *translation)
+{
+    g_autofree char *installation = installed_path(NULL);
+    GChecksum *key = key_new("unit", installation, job->options);
+    key_add_stamp(key, "/proc/self/exe"); /* which a rebuild may have replaced since it started */
+    key_add_number(key, job->options->witness_folder != NULL);
+    key_add_number(key, translation->lost_asserts);
+    key_add_bytes(key, g_bytes_get_data(translation->unit, NULL),
+                  g_bytes_get_size(translation->unit));
+    return key;
+}
+
+static GBytes *recall_parcel(const struct job *job, const struct translation *translation,
+                             const char *key)
+{
+    g_autoptr(GBytes) parcel = store_read(job->options, key);
+    return parcel ? parcel_recalled(parcel, "cache (same unit)", translation->cpu_seconds) : NULL;
+}
+
+/* The cache's second level: equal units have equal results. */
+static GBytes *recall_or_analyse(const struct job *job, const struct translation *translation,
+                                 char **stored_key, GError **error)
+{
+    bool is_repeatable = false;
+    if (!store_is_on(job->options))
+        return analyse_in_child(job, translation, &is_repeatable, error);
+    g_autoptr(GChecksum) unit_key = key_of_unit(job, translation);
+    g_autofree char *key = key_with_source(unit_key, job);
+    GBytes *parcel = recall_parcel(job, translation, key);
+    if (!parcel) {
+        parcel = analyse_in_child(job, translation, &is_repeatable, error);
+        g_autofree char *key_afterwards = key_with_source(unit_key, job);
+        if (!is_repeatable || !g_str_equal(key, key_afterwards))
+            return parcel;
+        store_write(job->options, key, parcel);
+    }
+    *stored_key = g_steal_pointer(&key);
+    return parcel;
+}
+
+static GBytes *parcel_of_failure(const GError *problem)
 {
     bool is_fault = !g_error_matches(problem, JOB_ERROR, JOB_GAVE_UP);
     struct results *results = results_new();
     results->incomplete = g_strconcat(is_fault ? "internal error: " : "", problem->message, NULL);
     results_add_note(results, is_fault ? "vouch-fault" : "vouch-worker",
                      "this file is not verified: %s", results->incomplete);
-    return results;
+    GBytes *parcel = parcel_new(results, NULL);
+    results_free(results);
+    return parcel;
+}
+
+/* Takes over `problem`, which says why there is no parcel. */
+static GBytes *conclude(GBytes *parcel, GError *problem, GError **error)
+{
+    if (g_error_matches(problem, JOB_ERROR, JOB_REFUSED)) {
+        g_propagate_error(error, problem);
+        return NULL;
+    }
+    parcel = parcel ?: parcel_of_failure(problem);
+    g_clear_error(&problem);
+    return parcel;
+}
+
+GBytes *verify_to_parcel(const struct job *job, char **key, GError **error)
+{
+    GError *problem = NULL;
+    struct translation translation = {.cpu_seconds = -cpu_seconds_used()};
+    g_autoptr(GBytes) unit = shadow_compile(job, &translation.lost_asserts, &problem);
+    translation.unit = unit;
+    translation.cpu_seconds += cpu_seconds_used();
+    GBytes *parcel = unit ? recall_or_analyse(job, &translation, key, &problem) : NULL;
+    return conclude(parcel, problem, error);
 }
 
 struct results *verify(const struct job *job, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    bool lost_asserts = false;
-    double start = cpu_seconds_used();
-    g_autoptr(GBytes) unit = shadow_compile(job, &lost_asserts, &problem);
-    double compile_seconds = cpu_seconds_used() - start;
-    struct results *results = unit ? analyse_in_child(job, unit, &problem) : NULL;
-    if (g_error_matches(problem, JOB_ERROR, JOB_REFUSED)) {
-        g_propagate_error(error, g_steal_pointer(&problem));
-        return NULL;
-    }
-    if (!results)
-        return results_of_failure(problem);
-
-    struct stage_cost compile = {.name = g_strdup("shadow compile"),
-                                 .cpu_seconds = compile_seconds};
-    g_array_prepend_val(results->costs, compile);
-    if (lost_asserts)
-        results_add_note(results, "vouch-unit",
-                         "the asserts that NDEBUG removes do not compile, so they are not checked");
-    return results;
+    g_autofree char *key = NULL;
+    g_autoptr(GBytes) parcel = verify_to_parcel(job, &key, error);
+    return parcel ? parcel_open(parcel, job->source, job->witness_folder) : NULL;
 }
 
 struct results *verify_stored(const struct job *job, GBytes *unit, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    struct results *results = analyse_in_child(job, unit, &problem);
-    if (!g_error_matches(problem, JOB_ERROR, JOB_REFUSED))
-        return results ?: results_of_failure(problem);
-    g_propagate_error(error, g_steal_pointer(&problem));
-    return NULL;
+    GError *problem = NULL;
+    g_autofree char *key = NULL;
+    GBytes *found = recall_or_analyse(job, &(struct translation){.unit = unit}, &key, &problem);
+    g_autoptr(GBytes) parcel = conclude(found, problem, error);
+    return parcel ? parcel_open(parcel, job->source, job->witness_folder) : NULL;
 }

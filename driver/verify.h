@@ -12,4 +12,7 @@ struct results *verify(const struct job *job, GError **error);
 /* Likewise for a unit that is already made. The job needs no compiler. */
 struct results *verify_stored(const struct job *job, GBytes *unit, GError **error);
 
+/* The same as a parcel, with no witness written yet. `key` is set when the cache may hold it. */
+GBytes *verify_to_parcel(const struct job *job, char **key, GError **error);
+
 #endif

@@ -198,7 +198,7 @@ static void record_interruption(struct watch *watch, enum outcome outcome)
 }
 
 struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, double seconds,
-                                 GError **error)
+                                 bool *is_repeatable, GError **error)
 {
     static struct watch watch; /* the thread outlives this call */
     watch = (struct watch){.job = job, .stored_unit = stored_unit, .results = results_new()};
@@ -223,6 +223,7 @@ struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, dou
     }
     if (outcome != OUTCOME_FINISHED)
         record_interruption(&watch, outcome);
+    *is_repeatable = outcome == OUTCOME_FINISHED && !watch.supervision.met_clock;
     watch.preparation.name = g_strdup("prepare");
     g_array_prepend_val(watch.results->costs, watch.preparation);
     return watch.results;

@@ -8,8 +8,9 @@
 #include "driver/job.h"
 
 /* `seconds` is the CPU time that this process may use. Returns results that no longer change, or
-   NULL with a JOB_ERROR. */
+   NULL with a JOB_ERROR. They are repeatable unless a limit, a clock or a fault had a part in them.
+ */
 struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, double seconds,
-                                 GError **error);
+                                 bool *is_repeatable, GError **error);
 
 #endif

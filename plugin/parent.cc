@@ -1,17 +1,19 @@
-/* When the compile has succeeded, `vouch worker` gets the compiler's command line. It runs the
-   shadow compile and the analyses under the limits, writes the witnesses and prints the results.
-   Whatever happens to it, the compile goes on. */
+/* When the compile has succeeded, and the cache does not know it, `vouch worker` gets the
+   compiler's command line. It runs the shadow compile and the analyses under the limits, and prints
+   a parcel. Whatever happens to it, the compile goes on. */
 #include "plugin/parent.h"
 
 #include "analysis/options/settings.h"
-#include "analysis/results/json.h"
 #include "analysis/system/process.h"
 #include "plugin/ccache.h"
 #include "plugin/diagnostics.h"
 #include "plugin/embed.h"
 #include "plugin/invocation.h"
 #include "plugin/probes.h"
+#include "plugin/shortcut.h"
+#include "plugin/trace.h"
 #include "witness/files.h"
+#include "witness/parcel.h"
 
 #include "gcc-plugin.h"
 #include "diagnostic.h"
@@ -46,17 +48,17 @@ static bool read_settings(parent *self)
 }
 
 /* The command lies beside the plugin, perhaps as a link. */
-static char *worker_path(const parent *self)
+static char *installation_of(const parent *self)
 {
     g_autofree char *plugin = realpath(self->plugin->full_name, NULL);
-    g_autofree char *folder = g_path_get_dirname(plugin ?: self->plugin->full_name);
-    return g_build_filename(folder, "vouch", NULL);
+    return g_path_get_dirname(plugin ?: self->plugin->full_name);
 }
 
 static char **worker_command(const parent *self, const char *witness_folder)
 {
     GPtrArray *command = g_ptr_array_new();
-    g_ptr_array_add(command, worker_path(self));
+    g_autofree char *installation = installation_of(self);
+    g_ptr_array_add(command, g_build_filename(installation, "vouch", NULL));
     g_ptr_array_add(command, g_strdup("worker"));
     for (int index = 0; index < self->plugin->argc; index++) {
         const plugin_argument &argument = self->plugin->argv[index];
@@ -73,7 +75,8 @@ static char **worker_command(const parent *self, const char *witness_folder)
     return (char **)g_ptr_array_free(command, FALSE);
 }
 
-static struct results *run_worker(const parent *self, const char *witness_folder, GError **error)
+/* Returns its reply. */
+static GBytes *run_worker(const parent *self, const char *witness_folder, GError **error)
 {
     if (self->input_copy < 0 && !g_file_test(self->compile.input, G_FILE_TEST_IS_REGULAR)) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "'%s' cannot be read a second time",
@@ -84,17 +87,53 @@ static struct results *run_worker(const parent *self, const char *witness_folder
     struct process worker = {};
     worker.command = command;
     worker.input = MAX(self->input_copy, 0);
-    if (!process_run(&worker, error))
+    worker.output_file = memory_file_new(error);
+    if (worker.output_file < 0)
         return NULL;
-    struct results *results = NULL;
-    if (process_succeeded(&worker)) {
-        results = results_from_json(worker.output, error);
-        g_prefix_error(error, "internal error: ");
-    } else {
+    bool ran = process_run(&worker, error);
+    GBytes *reply = ran && process_succeeded(&worker) ? memory_file_map(worker.output_file) : NULL;
+    if (ran && !reply) {
         g_autofree char *ending = process_ending(&worker);
         g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "the worker %s", ending);
     }
+    close(worker.output_file);
     process_clear(&worker);
+    return reply;
+}
+
+static struct results *ask_worker(const parent *self, const shortcut *way,
+                                  const char *witness_folder, GError **error)
+{
+    g_autoptr(GBytes) bytes = run_worker(self, witness_folder, error);
+    if (!bytes)
+        return NULL;
+    g_autoptr(GVariant) reply = g_variant_ref_sink(
+        g_variant_new_from_bytes(G_VARIANT_TYPE(WORKER_REPLY_TYPE), bytes, FALSE));
+    const char *view = NULL, *key = NULL;
+    g_autoptr(GVariant) contents = NULL;
+    g_variant_get(reply, "(&s&s@ay)", &view, &key, &contents);
+    g_autoptr(GBytes) parcel = g_variant_get_data_as_bytes(contents);
+    struct results *results = parcel_open(parcel, invocation_source(self->compile), witness_folder);
+    if (!results)
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
+                    "internal error: the worker's reply is malformed");
+    else if (way)
+        shortcut_record(way, view, key);
+    return results;
+}
+
+static struct results *find_results(const parent *self, const char *witness_folder, GError **error)
+{
+    double start = cpu_seconds_used();
+    g_autofree char *installation = installation_of(self);
+    g_autoptr(shortcut) way =
+        shortcut_new(self->compile, installation, &self->options, witness_folder != NULL);
+    g_autoptr(GBytes) parcel = way ? shortcut_follow(way) : NULL;
+    struct results *results =
+        parcel ? parcel_open(parcel, invocation_source(self->compile), witness_folder) : NULL;
+    if (!results)
+        return ask_worker(self, way, witness_folder, error);
+    results_mark_recalled(results, "cache (same files)", cpu_seconds_used() - start);
     return results;
 }
 
@@ -112,6 +151,11 @@ static bool is_probe(const parent *self)
     return is_configure_probe(invocation_source(self->compile), aux_base_name);
 }
 
+static void start_unit(void *, void *)
+{
+    trace_start();
+}
+
 static void finish(void *, void *context)
 {
     parent *self = (parent *)context;
@@ -124,7 +168,7 @@ static void finish(void *, void *context)
         return;
 
     g_autoptr(GError) problem = NULL;
-    struct results *results = run_worker(self, witness_folder, &problem);
+    struct results *results = find_results(self, witness_folder, &problem);
     if (!results) {
         results = results_new();
         results_add_note(results, "vouch-worker", "this file is not verified: %s",
@@ -162,5 +206,6 @@ void parent_start(const plugin_name_args *plugin)
     if (names_standard_input(self->compile.input))
         self->input_copy = copy_standard_input();
     register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, self);
+    register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, NULL);
     register_callback(plugin->base_name, PLUGIN_FINISH, finish, self);
 }

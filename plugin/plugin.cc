@@ -18,7 +18,8 @@ extern "C" __attribute__((visibility("default"))) void vouch_start(const plugin_
 {
     const plugin_argument *shadow = find_argument(plugin, "shadow");
     if (shadow && shadow->value)
-        shadow_start(plugin->base_name, shadow->value, !find_argument(plugin, "shadow-plain"));
+        shadow_start(plugin->base_name, shadow->value, !find_argument(plugin, "shadow-plain"),
+                     find_argument(plugin, "shadow-trace"));
     else
         parent_start(plugin);
 }

@@ -47,7 +47,7 @@ class Tool(BaseTool2):  # type: ignore[misc]
                     "--memory": rlimits.memory and rlimits.memory >> 20}
         words = [f"{key}={value}" for key, value in settings.items() if value]
         # The last of two equal options holds, so the benchmark's own come after these.
-        return [executable, "check", "--witness=graphml", *words, task.single_input_file, *options]
+        return [executable, "check", "--cache=off", "--witness=graphml", *words, task.single_input_file, *options]
 
     def determine_result(self, run: Any) -> str:
         if "verdict: true" in run.output:

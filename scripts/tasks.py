@@ -72,7 +72,7 @@ def select_tasks(parser: argparse.ArgumentParser, options: argparse.Namespace,
 
 
 def vouch_command(options: argparse.Namespace, *words: str) -> list[str]:
-    return [str(options.build.resolve() / "vouch"), *words]
+    return [str(options.build.resolve() / "vouch"), *words, "--cache", "off"]
 
 
 def check_command(task: Task, options: argparse.Namespace, *extra: str) -> list[str]:

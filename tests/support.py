@@ -16,6 +16,10 @@ SECONDS_UNTIL_HUNG = 300
 
 sys.path.append(str(ROOT / "scripts"))
 
+# The user's cache is left alone.
+CACHE_HOME = tempfile.TemporaryDirectory(prefix="vouch-test-cache-")
+os.environ["XDG_CACHE_HOME"] = CACHE_HOME.name
+
 
 def run(command, folder, **keywords):
     if "input" not in keywords:

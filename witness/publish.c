@@ -1,73 +1,55 @@
 #include "witness/publish.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "analysis/results/wording.h"
 #include "witness/build.h"
-#include "witness/files.h"
 #include "witness/graphml.h"
+#include "witness/parcel.h"
 #include "witness/yaml.h"
 
-/* Takes over the text. Replaces the file in one step, so that no reader sees half a witness. */
-static bool write_file(char *text, const char *path, GError **error)
+/* Takes over the text. */
+static void add_text(GVariantBuilder *list, unsigned number, const char *extension, char *text)
 {
-    bool written =
-        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    g_variant_builder_add(list, "(us^ay)", number, extension, text);
     g_free(text);
-    return written;
 }
 
 /* Takes over the witness. YAML cannot hold a violation that has no place in the source, or too many
  * inputs. */
-static bool write_witness(struct witness *witness, const char *folder, unsigned number,
-                          uint32_t formats, GError **error)
+static void add_witness(GVariantBuilder *list, struct witness *witness, unsigned number,
+                        uint32_t formats)
 {
-    g_autofree char *graphml = witness_path(folder, witness->program_file, number, "graphml");
-    g_autofree char *yaml = witness_path(folder, witness->program_file, number, "yml");
-    if (witness->is_violation && !witness->waypoints->len)
-        formats &= ~WITNESS_YAML;
-    bool written =
-        (!(formats & WITNESS_GRAPHML) || write_file(graphml_text(witness), graphml, error)) &&
-        (!(formats & WITNESS_YAML) || write_file(yaml_text(witness), yaml, error));
+    if (formats & WITNESS_GRAPHML)
+        add_text(list, number, "graphml", graphml_text(witness));
+    if ((formats & WITNESS_YAML) && (!witness->is_violation || witness->waypoints->len))
+        add_text(list, number, "yml", yaml_text(witness));
     witness_free(witness);
-    return written;
 }
 
-static bool write_files(const struct results *results, const struct source *source,
-                        const char *folder, const struct options *options, GError **error)
+static void add_witnesses(GVariantBuilder *list, const struct results *results,
+                          const struct source *source, const struct options *options)
 {
     struct outline *outline = outline_new(source);
     uint32_t formats = options->witness_formats;
-    bool written =
-        results_verdict(results) != VERDICT_PROVED ||
-        write_witness(witness_of_proof(results, outline, options), folder, 0, formats, error);
+    if (results_verdict(results) == VERDICT_PROVED)
+        add_witness(list, witness_of_proof(results, outline, options), 0, formats);
     unsigned number = 0;
     FOR_EACH(struct finding, finding, results->findings)
-        if (written && finding->verdict == VERDICT_VIOLATED)
-            written = write_witness(witness_of_violation(finding, results, outline, options),
-                                    folder, ++number, formats, error);
+        if (finding->verdict == VERDICT_VIOLATED)
+            add_witness(list, witness_of_violation(finding, results, outline, options), ++number,
+                        formats);
     outline_free(outline);
-    return written;
 }
 
-static bool prepare_folder(const char *folder, GError **error)
+GVariant *witness_publish(const struct results *results, const char *source_path,
+                          const struct options *options, GError **error)
 {
-    if (g_mkdir_with_parents(folder, 0777) == 0 && access(folder, W_OK) == 0)
-        return true;
-    g_set_error_literal(error, WITNESS_ERROR, 0, g_strerror(errno));
-    return false;
-}
-
-bool witness_publish(const struct results *results, const char *source_path, const char *folder,
-                     const struct options *options, GError **error)
-{
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(WITNESS_LIST_TYPE));
     if (!options->witness_formats || results_verdict(results) == VERDICT_UNKNOWN)
-        return true;
+        return g_variant_new(WITNESS_LIST_TYPE, NULL);
     struct source *source = source_read(source_path, error);
-    bool written = source && prepare_folder(folder, error) &&
-                   write_files(results, source, folder, options, error);
+    if (!source)
+        return NULL;
+    add_witnesses(&list, results, source, options);
     source_free(source);
-    g_prefix_error(error, "cannot write witnesses in '%s': ", folder);
-    return written;
+    return g_variant_builder_end(&list);
 }

@@ -394,6 +394,7 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
     for (guint index = 0; index < problems->len; index++)
         find_contradictions(&deducer, problems->pdata[index], judged);
     conclude(&deducer);
+    deduction.met_clock = deducer.solving.logic && logic_met_clock(deducer.solving.logic);
     g_clear_pointer(&deducer.solving.logic, logic_free);
     deduction.work = budget->spent;
     deduction.cpu_seconds = cpu_seconds() - start;

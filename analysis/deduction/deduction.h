@@ -21,6 +21,7 @@ struct deduction {
     GArray *contradictions; /* of struct objection */
     uint64_t work;
     double cpu_seconds;
+    bool met_clock; /* see logic_met_clock */
 };
 
 /* `effort` multiplies the budgets of a build. */

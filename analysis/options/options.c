@@ -125,9 +125,14 @@ SETTER(set_witness_file)
 
 SETTER(set_cache)
 {
-    if (!g_str_equal(value, "off"))
-        g_set_error(error, OPTIONS_ERROR, 0, "this version has no cache; use 'cache=off'");
-    return g_str_equal(value, "off");
+    g_free(options->cache_folder);
+    options->cache_folder = g_strdup(value);
+    return true;
+}
+
+SETTER(set_cache_size)
+{
+    return set_number(&options->cache_mebibytes, row, value, error);
 }
 
 SETTER(set_no_ini)
@@ -184,8 +189,9 @@ const struct option_row option_table[] = {
     {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},
-    {"cache", EVERYWHERE, "off", "Keep no results between runs", set_cache},
     {"embed", SCOPE_COMPILE, NULL, "Store the unit in the object, for 'vouch link'", set_embed},
+    {"cache", EVERYWHERE, "FOLDER|off", "Where results are kept between runs", set_cache},
+    {"cache-size", EVERYWHERE, "MIB", "How large the cache may grow", set_cache_size},
     {"stats", ANALYSING, NULL, "Show what each stage of the analysis cost", set_stats},
     {"dump-cfa", SCOPE_CHECK, "dot|text|prepared", "Print the control-flow automata and stop",
      set_dump_cfa},
@@ -217,6 +223,7 @@ void options_clear(struct options *options)
     g_strfreev(options->entries);
     g_free(options->witness_folder);
     g_free(options->witness_file);
+    g_free(options->cache_folder);
     *options = (struct options){0};
 }
 

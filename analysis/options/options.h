@@ -90,6 +90,7 @@ enum option_scope {
     SCOPE_EXTRACT = 1 << 9,
 };
 
+/* What concerns the analyses must also be in the cache's key: see analysis/cache/key.c. */
 struct options {
     uint32_t properties;  /* enum property */
     char *error_function; /* for unreach-call, from a .prp file; NULL for the usual two */
@@ -118,6 +119,8 @@ struct options {
     bool embed;
     uint32_t witness_formats; /* enum witness_format */
     char *witness_folder;
+    char *cache_folder;       /* "off", or NULL for the default */
+    uint32_t cache_mebibytes; /* 0 for the default */
     enum data_model data_model;
     bool stats;
     enum dump_format dump_cfa;

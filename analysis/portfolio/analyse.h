@@ -13,6 +13,7 @@ struct supervision {
     GMutex lock;
     /* Set it atomically to ask the analysis to return soon. A solver query may not notice. */
     gint stop;
+    bool met_clock; /* a clock ended a solver query, so the results may not repeat */
 };
 
 /* Decides the program's checks, filling in `results`, which come from results_new. */

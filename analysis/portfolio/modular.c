@@ -97,6 +97,7 @@ bool *modular_deduce(const struct modular *modular, check_id *given)
     struct deduction deduction =
         deduce(modular->program, modular->options->effort == EFFORT_DEEP ? DEEP_FACTOR : 1,
                &modular->supervision->stop);
+    modular->supervision->met_clock |= deduction.met_clock;
     bool *is_deduced = g_new0(bool, unit->checks->len);
     FOR_EACH_ID(check, unit->checks) {
         const struct conclusion *conclusion = &deduction.conclusions[check];

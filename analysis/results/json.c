@@ -5,28 +5,10 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "analysis/results/fields.h"
+
 enum {
     RESULTS_VERSION = 1
-};
-
-enum field_type {
-    FIELD_TEXT,
-    FIELD_FLAG,
-    FIELD_NUMBER, /* 32 bits, or an enumeration with `count` values */
-    FIELD_LONG,
-    FIELD_REAL,
-    FIELD_RECORD,
-    FIELD_RECORDS,
-    FIELD_TEXTS,
-};
-
-struct field {
-    const char *name;
-    size_t offset;
-    enum field_type type;
-    uint32_t count;
-    const struct field *members; /* ends with a field without a name */
-    GArray *(*new_array)(void);  /* for an array that may be absent */
 };
 
 #define FIELD(record, member, ...)                                                                 \
@@ -95,7 +77,7 @@ static const struct field cost_fields[] = {
     {0},
 };
 
-static const struct field results_fields[] = {
+const struct field results_fields[] = {
     FIELD(results, source, FIELD_TEXT),
     FIELD(results, source_hash, FIELD_TEXT),
     FIELD(results, pointer_bits, FIELD_NUMBER),
@@ -108,11 +90,6 @@ static const struct field results_fields[] = {
     FIELD(results, incomplete, FIELD_TEXT),
     {0},
 };
-
-static void *element_of(GArray *array, size_t index)
-{
-    return array->data + index * g_array_get_element_size(array);
-}
 
 /* JSON strings are Unicode, but paths and source text are bytes. */
 static json_t *write_text(const char *text)

@@ -15,6 +15,7 @@ struct logic {
     Z3_sort integer, truth;
     expression truths[2];
     uint64_t counted;
+    bool met_clock;
 };
 
 struct prover {
@@ -41,6 +42,11 @@ struct logic *logic_new(void)
         context, Z3_mk_int_sort(context), Z3_mk_bool_sort(context),
         .truths = {(expression)Z3_mk_false(context), (expression)Z3_mk_true(context)}};
     return logic;
+}
+
+bool logic_met_clock(const struct logic *logic)
+{
+    return logic->met_clock;
 }
 
 void logic_free(struct logic *logic)
@@ -315,9 +321,11 @@ enum answer prover_check(struct prover *prover, expression extra, const GPtrArra
     Z3_solver_push(context, prover->solver);
     Z3_solver_assert(context, prover->solver, AST(extra));
     z3_set_limit(context, MIN(limit, budget_left(budget)));
+    gint64 start = g_get_monotonic_time();
     Z3_lbool answer =
         Z3_solver_check_assumptions(context, prover->solver, assumed ? assumed->len : 0,
                                     assumed ? (const Z3_ast *)assumed->pdata : NULL);
+    logic->met_clock |= (g_get_monotonic_time() - start) / 1000 + 1 >= BACKSTOP_MILLISECONDS;
     z3_set_limit(context, G_MAXINT32);
     if (needed && answer == Z3_L_FALSE) {
         Z3_ast_vector core = Z3_solver_get_unsat_core(context, prover->solver);

@@ -10,6 +10,8 @@ typedef struct expression *expression;
 
 struct logic *logic_new(void);
 void logic_free(struct logic *logic);
+/* Whether a clock ended some query, so that its answer may not repeat. */
+bool logic_met_clock(const struct logic *logic);
 
 expression logic_number(struct logic *logic, wide_signed value);
 /* 2 to that power. */

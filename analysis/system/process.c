@@ -39,6 +39,12 @@ char *memory_file_read(int file, size_t *length)
     return contents;
 }
 
+GBytes *memory_file_map(int file)
+{
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    return mapped ? g_mapped_file_get_bytes(mapped) : g_bytes_new(NULL, 0);
+}
+
 bool names_standard_input(const char *path)
 {
     return g_str_equal(path, "-") || g_str_equal(path, "/dev/stdin");
@@ -98,7 +104,7 @@ static bool spawn_and_wait(struct process *process, int output, int errors, GErr
         lseek(process->input, 0, SEEK_SET);
     if (!g_spawn_async_with_fds(process->folder, process->command, process->environment, flags,
                                 prepare_child, process, &child, process->input ?: -1,
-                                process->discards_output ? -1 : output, errors, error))
+                                process->discards_output ? -1 : process->output_file ?: output, errors, error))
         return false;
     TEMP_FAILURE_RETRY(waitpid(child, &process->status, 0));
     process->output = memory_file_read(output, NULL);

@@ -21,6 +21,7 @@ struct process {
     uint32_t wall_seconds;
     uint64_t stack_bytes;
     bool discards_output;
+    int output_file; /* a memory file to write to, in place of `output` */
 
     /* What process_run found. */
     int status;   /* as wait gives it */
@@ -43,6 +44,9 @@ double cpu_seconds_used(void);
 int memory_file_new(GError **error);
 /* The whole contents, followed by a zero byte that `length` (optional) does not count. */
 char *memory_file_read(int file, size_t *length);
+
+/* The same without a copy. The file must not shrink afterwards. */
+GBytes *memory_file_map(int file);
 
 bool names_standard_input(const char *path);
 /* Makes standard input a memory file, so that it can be read again. Returns that file, or -1. */

@@ -9,6 +9,7 @@
 #include "plugin/shadow/openmp.h"
 #include "plugin/shadow/order.h"
 #include "plugin/shadow/translate.h"
+#include "plugin/trace.h"
 
 #include "cgraph.h"
 #include "context.h"
@@ -23,7 +24,7 @@ namespace vouch
 {
 
 static const char *unit_path;
-static bool sees_more;
+static bool sees_more, prints_trace;
 static void (*parse_file)();
 
 static const pass_data translation_data = {GIMPLE_PASS, "*vouch", OPTGROUP_NONE, TV_NONE, 0, 0, 0,
@@ -147,11 +148,14 @@ static void compile()
     annotations_start();
     openmp_watch();
     barriers_start();
+    trace_start();
+    trace_watch_time();
     parse_file();
     barriers_stop();
     if (seen_error())
         return;
 
+    const char *trace = trace_finish();
     bitmap_obstack_initialize(NULL);
     add_own_symbols();
     annotations_add_symbols();
@@ -163,15 +167,19 @@ static void compile()
         exit(FATAL_EXIT_CODE);
     annotations_finish();
     write_unit();
+    if (prints_trace)
+        fputs(trace, stdout);
     fflush(NULL);
     _exit(SUCCESS_EXIT_CODE);
 }
 
 } // namespace vouch
 
-void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts)
+void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts,
+                  bool prints_trace)
 {
     vouch::unit_path = unit_path;
+    vouch::prints_trace = prints_trace;
     vouch::sees_more = keep_asserts;
     /* The plugin's tables hold trees, and the process is short-lived: never collect. */
     param_ggc_min_heapsize = INT_MAX;

@@ -6,6 +6,7 @@
    and exits with status 0 before any code is generated; on an error in the source it writes nothing
    and fails as usual. With `keep_asserts`, the asserts that NDEBUG removes are compiled all the
    same. A launcher retries without it when that fails. */
-void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts);
+void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts,
+                  bool prints_trace);
 
 #endif
