@@ -28,6 +28,8 @@ static const char usage[] =
     "      Print the file's ACSL as a correctness witness.\n"
     "  vouch lsp [OPTION...] [-- COMPILER-FLAG...]\n"
     "      Serve an editor over standard input and output, with the options of a compile.\n"
+    "  vouch dap\n"
+    "      Let an editor step through a counterexample, by the Debug Adapter Protocol.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";

@@ -3,6 +3,7 @@
 #include "analysis/version.h"
 #include "driver/commands.h"
 #include "driver/help.h"
+#include "ide/dap/adapter.h"
 
 static const struct {
     const char *name;
@@ -13,7 +14,7 @@ static const struct {
     {"extract", SCOPE_EXTRACT, command_extract},   {"check", SCOPE_CHECK, command_check},
     {"replay", SCOPE_REPLAY, command_replay},      {"validate", SCOPE_VALIDATE, command_validate},
     {"worker", SCOPE_COMPILE, command_worker},     {"link", SCOPE_CHECK, command_link},
-    {"embedder", SCOPE_COMPILE, command_embedder},
+    {"embedder", SCOPE_COMPILE, command_embedder}, {"dap", SCOPE_CHECK, command_dap},
 };
 
 static bool asks_for_help(char **words)

@@ -1,4 +1,6 @@
 /* `vouch validate`: supplies the judge with a compiler and a verifier. */
+#include "driver/validate.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <sys/time.h>
@@ -11,11 +13,11 @@
 #include "driver/verify.h"
 #include "witness/read.h"
 #include "witness/validate/expression.h"
-#include "witness/validate/judge.h"
 
 struct bench {
     struct laboratory laboratory;
     const struct arguments *arguments;
+    const struct verifier *verifier;
 };
 
 /* The text comes on standard input, and finds the headers beside the file that it stands for. */
@@ -69,13 +71,15 @@ static struct results *verify_text(const struct laboratory *laboratory, const GS
                                    const struct options *options, double share)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) command = command_for(((const struct bench *)laboratory)->arguments, "-S");
+    const struct bench *bench = (const struct bench *)laboratory;
+    g_auto(GStrv) command = command_for(bench->arguments, "-S");
     double used = cpu_seconds_used();
     struct job job = {.options = options,
                       .compiler = command,
                       .input = file_holding(text, &error),
                       .deadline = used + (options->timeout_seconds - used) * share};
-    struct results *results = job.input < 0 ? NULL : verify(&job, &error);
+    struct results *results =
+        job.input < 0 ? NULL : bench->verifier->verify(bench->verifier->data, &job, &error);
     if (job.input >= 0)
         close(job.input);
     if (!results) {
@@ -116,14 +120,14 @@ static enum exit_status announce(struct judgement judgement)
     return statuses[judgement.validity];
 }
 
-static enum exit_status validate(const struct witness *witness, const struct source *source,
-                                 const struct arguments *arguments)
+bool validate_witness(const struct witness *witness, const struct source *source,
+                      const struct arguments *arguments, const struct verifier *verifier,
+                      struct judgement *judgement, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *silence = compile_original(arguments, "-fsyntax-only", &error);
-    g_autofree char *preprocessed = silence ? compile_original(arguments, "-E", &error) : NULL;
+    g_autofree char *silence = compile_original(arguments, "-fsyntax-only", error);
+    g_autofree char *preprocessed = silence ? compile_original(arguments, "-E", error) : NULL;
     if (!preprocessed)
-        return refuse_call("%s", error->message);
+        return false;
     witness_note_stale_hash(witness, source);
     g_autoptr(GHashTable) macros = macros_from_definitions(preprocessed);
     g_autoptr(GHashTable) uncompilable =
@@ -131,10 +135,15 @@ static enum exit_status validate(const struct witness *witness, const struct sou
     struct outline *outline = outline_new(source);
     struct submission submission = {witness, outline,      &arguments->options,
                                     macros,  uncompilable, witness_fits_source(witness, source)};
-    struct bench bench = {{complaints, verify_text}, arguments};
-    struct judgement judgement = judge(&submission, &bench.laboratory);
+    struct bench bench = {{complaints, verify_text}, arguments, verifier};
+    *judgement = judge(&submission, &bench.laboratory);
     outline_free(outline);
-    return announce(judgement);
+    return true;
+}
+
+static struct results *verify_job(G_GNUC_UNUSED void *data, const struct job *job, GError **error)
+{
+    return verify(job, error);
 }
 
 static void give_up(G_GNUC_UNUSED int signal_number)
@@ -165,8 +174,11 @@ enum exit_status command_validate(struct arguments *arguments)
     struct source *source = witness && witness_adopt_settings(witness, options, &error)
                                 ? source_read(file, &error)
                                 : NULL;
-    enum exit_status status =
-        source ? validate(witness, source, arguments) : refuse_call("%s", error->message);
+    struct judgement judgement;
+    bool is_judged =
+        source && validate_witness(witness, source, arguments, &(struct verifier){verify_job, NULL},
+                                   &judgement, &error);
+    enum exit_status status = is_judged ? announce(judgement) : refuse_call("%s", error->message);
     source_free(source);
     witness_free(witness);
     return status;

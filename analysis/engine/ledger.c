@@ -15,6 +15,7 @@ struct ledger {
     struct results *results;
     GMutex *lock;
     struct account *accounts;
+    const struct spectator *spectator;
     bool has_violation;
 };
 
@@ -158,6 +159,15 @@ static void record_violation(struct ledger *ledger, struct interpreter *interpre
     finding->events = story.events;
     finding->inputs = story.inputs;
     ledger->has_violation = true;
+    g_clear_pointer(&locker, g_mutex_locker_free);
+    if (ledger->spectator)
+        ledger->spectator->see(ledger->spectator->data, finding, interpreter, scenario,
+                               run->steps + 1);
+}
+
+void ledger_admit(struct ledger *ledger, const struct spectator *spectator)
+{
+    ledger->spectator = spectator;
 }
 
 void ledger_record_failure(struct ledger *ledger, struct interpreter *interpreter,

@@ -10,6 +10,16 @@ struct ledger;
 struct ledger *ledger_new(const struct program *program, struct results *results, GMutex *lock);
 void ledger_free(struct ledger *ledger);
 
+/* Hears of each violation once it is recorded, with a scenario that fails within `steps`. */
+struct spectator {
+    void (*see)(void *data, const struct finding *finding, struct interpreter *interpreter,
+                const struct scenario *scenario, uint64_t steps);
+    void *data;
+};
+
+/* `spectator` may be NULL. */
+void ledger_admit(struct ledger *ledger, const struct spectator *spectator);
+
 /* One more entry point reaches the check. It is proved once each of them has proved it. False for a
    check that is not selected. */
 bool ledger_expect(struct ledger *ledger, check_id check);

@@ -201,6 +201,7 @@ void analyse(const struct program *program, const struct options *options, struc
     describe_unit(&analysis);
     analysis.call_graph = call_graph_new(program->unit);
     analysis.ledger = ledger_new(program, results, &supervision->lock);
+    ledger_admit(analysis.ledger, supervision->spectator);
     analysis.entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     FOR_EACH(struct entry_point, entry, program->entries)
         add_entry(&analysis, entry->harness);

@@ -14,6 +14,7 @@ struct supervision {
     /* Set it atomically to ask the analysis to return soon. A solver query may not notice. */
     gint stop;
     bool met_clock; /* a clock ended a solver query, so the results may not repeat */
+    const struct spectator *spectator; /* optional: see ledger.h */
 };
 
 /* Decides the program's checks, filling in `results`, which come from results_new. */
