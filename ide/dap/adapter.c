@@ -92,7 +92,7 @@ static json_t *handle_exception_info(struct session *session, G_GNUC_UNUSED json
                                      G_GNUC_UNUSED GError **error)
 {
     return json_pack("{ss so ss}", "exceptionId", check_tag(session->finding->kind), "description",
-                     json_text(session->finding->message), "breakMode", "always");
+                     valid_string(session->finding->message), "breakMode", "always");
 }
 
 static json_t *handle_motion(G_GNUC_UNUSED struct session *session, G_GNUC_UNUSED json_t *arguments,
@@ -112,7 +112,7 @@ static void announce_halt(struct session *session, enum halt halt)
                              "allThreadsStopped", true);
     if (halt == HALT_FAILURE)
         json_object_update_new(body, json_pack("{ss so}", "description", "Paused on violation",
-                                               "text", json_text(session->finding->message)));
+                                               "text", valid_string(session->finding->message)));
     session_announce(session, "stopped", body);
 }
 

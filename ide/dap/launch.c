@@ -66,8 +66,7 @@ static bool set_options(struct options *options, json_t *given, GError **error)
     }
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(given, key, value)
-    {
+    json_object_foreach(given, key, value) {
         g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value))
                                                       : json_dumps(value, JSON_ENCODE_ANY);
         /* An editor passes on its settings for a compile, of which a witness needs only some. */

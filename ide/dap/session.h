@@ -41,7 +41,7 @@ void session_print(struct session *session, const struct place *place, const cha
 void session_listen(struct session *session, int milliseconds);
 bool session_has_queued(const struct session *session, const char *command);
 /* Any bytes as a JSON string. */
-json_t *json_text(const char *text);
+json_t *valid_string(const char *text);
 /* Gives an object the members `source`, `line` and `column`. */
 void session_place(const struct session *session, json_t *object, struct spot spot);
 struct viewpoint session_innermost(const struct session *session);
