@@ -1,6 +1,7 @@
 #include "analysis/prepare/prepare.h"
 
 #include "analysis/contracts/contracts.h"
+#include "analysis/modules/invariants.h"
 #include "analysis/prepare/library.h"
 
 static struct program *program_new(struct unit *unit)
@@ -125,6 +126,7 @@ static void run_steps(struct preparation *preparation)
     tidy_functions(preparation);
     allow_for_rounding_modes(preparation);
     allow_for_concurrency(preparation);
+    assume_module_invariants(preparation);
     build_call_harnesses(preparation);
     list_selected_checks(preparation);
     remove_unreached_bodies(preparation->program);

@@ -37,6 +37,8 @@ struct program {
     GArray *exposed_objects;
     struct contracts *contracts; /* NULL without annotations or stated assumptions */
     GPtrArray *assumptions;      /* of strings, for the results */
+    /* Code starts to run at the entry points alone, and never interrupts other code. */
+    bool has_every_entry;
 };
 
 /* Takes over `unit`. `library` is the unit of library models for its target, or NULL. Fails, with a

@@ -1,0 +1,458 @@
+#include "analysis/modules/walk.h"
+
+#include "analysis/cfa/liveness.h"
+#include "analysis/modules/path.h"
+#include "analysis/modules/survey.h"
+
+enum {
+    PATHS_BEFORE_MERGING = 6,
+    /* A range is joined at first, then widened to thresholds, and at last without them. */
+    JOINS = 2,
+    WIDENINGS = 40,
+    LARGEST_HELPER = 80 /* operations of a function that is entered though it touches no cell */
+};
+
+struct growing_range {
+    struct range range;
+    uint32_t changes;
+};
+
+/* A chain of calls. */
+struct context {
+    const struct context *caller;
+    location_id call;
+    function_id function;
+};
+
+struct merged_slot {
+    slot_id slot;
+    object_id object;
+    struct growing_range values;
+};
+
+/* A location in a context: the activation that a call there starts, and the paths that met there.
+ */
+struct spot {
+    const struct context *context;
+    location_id location;
+    struct context callee;
+    uint32_t visits;
+    GArray *merged; /* of struct merged_slot, or NULL */
+};
+
+struct walker {
+    const struct unit *unit;
+    struct survey survey;
+    struct path path;
+    struct growing_range *invariant; /* by cell */
+    bool has_grown;
+    GArray *roots;              /* of function_id */
+    bool *is_root, *is_skipped; /* by function */
+    struct liveness **liveness; /* by function, made when needed */
+    GHashTable *spots;          /* of the current walk */
+    GArray *facts;              /* of struct range_fact */
+    uint32_t *first_fact;       /* by location, and then by function: its index, plus 1 */
+};
+
+static bool grow(const struct walker *walker, struct growing_range *known,
+                 const struct range *added)
+{
+    if (range_covers(&known->range, added))
+        return false;
+    const GArray *thresholds = known->changes < WIDENINGS ? walker->survey.thresholds : NULL;
+    known->range = known->changes++ < JOINS ? range_join(&known->range, added)
+                                            : range_widen(&known->range, added, thresholds);
+    return true;
+}
+
+static void assume_invariant(struct walker *walker)
+{
+    struct path *path = &walker->path;
+    FOR_EACH_ID(cell, path->cells->all)
+        path_set(path, slot_of_cell(path, cell),
+                 (struct held){path_any(path, &walker->invariant[cell].range), 0});
+}
+
+static void yield(struct walker *walker)
+{
+    struct path *path = &walker->path;
+    FOR_EACH_ID(cell, path->cells->all) {
+        struct range range = path_cell_range(path, cell);
+        walker->has_grown |= grow(walker, &walker->invariant[cell], &range);
+    }
+    budget_spend(path->budget, path->cells->all->len);
+}
+
+static void yield_and_resume(struct walker *walker)
+{
+    yield(walker);
+    assume_invariant(walker);
+}
+
+static void forget_cells(struct walker *walker)
+{
+    FOR_EACH_ID(cell, walker->path.cells->all) {
+        struct range full = range_full((uint32_t)walker->invariant[cell].range.width);
+        walker->has_grown |= grow(walker, &walker->invariant[cell], &full);
+    }
+    assume_invariant(walker);
+}
+
+static void note_ranges(struct walker *walker, function_id function, location_id location,
+                        const variable_id *variables, uint32_t count)
+{
+    uint32_t *first = &walker->first_fact[location ?: walker->unit->operations->len + function];
+    bool is_new = !*first;
+    if (is_new && count)
+        *first = walker->facts->len + 1;
+    for (uint32_t index = 0; index < count; index++) {
+        term_id term = path_read(&walker->path, variables[index]).term;
+        struct range_fact fact = {function, location, variables[index],
+                                  evaluator_range(walker->path.evaluator, term)};
+        if (is_new)
+            g_array_append_val(walker->facts, fact);
+        struct range *known =
+            &g_array_index(walker->facts, struct range_fact, *first - 1 + index).range;
+        *known = range_join(known, &fact.range);
+    }
+}
+
+static void note_cells(struct walker *walker, function_id function, location_id location)
+{
+    const GArray *read = walker->survey.profiles[function].cells_read;
+    note_ranges(walker, function, location, (variable_id *)(void *)read->data, read->len);
+}
+
+static guint hash_spot(gconstpointer key)
+{
+    const struct spot *spot = key;
+    return g_direct_hash(spot->context) * 31 + spot->location;
+}
+
+static gboolean is_same_spot(gconstpointer left, gconstpointer right)
+{
+    const struct spot *first = left;
+    const struct spot *second = right;
+    return first->context == second->context && first->location == second->location;
+}
+
+static void spot_free(void *pointer)
+{
+    g_clear_pointer(&((struct spot *)pointer)->merged, g_array_unref);
+    g_free(pointer);
+}
+
+static struct spot *spot_at(struct walker *walker, const struct context *context,
+                            location_id location)
+{
+    struct spot key = {.context = context, .location = location};
+    struct spot *spot = g_hash_table_lookup(walker->spots, &key);
+    if (!spot)
+        g_hash_table_add(walker->spots, spot = g_memdup2(&key, sizeof key));
+    return spot;
+}
+
+static void add_slot(const struct walker *walker, GArray *merged, slot_id slot)
+{
+    struct held held = walker->path.slots[slot];
+    struct merged_slot record = {slot, held.object, {range_empty(0), 0}};
+    g_array_append_val(merged, record);
+}
+
+/* The cells, and the locals that any frame still needs. */
+static GArray *slots_to_merge(struct walker *walker, const struct spot *spot)
+{
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(struct merged_slot));
+    FOR_EACH_ID(cell, walker->path.cells->all)
+        add_slot(walker, merged, slot_of_cell(&walker->path, cell));
+    location_id location = spot->location;
+    for (const struct context *frame = spot->context; frame; frame = frame->caller) {
+        struct liveness **liveness = &walker->liveness[frame->function];
+        *liveness = *liveness ?: liveness_new(walker->unit, frame->function);
+        g_autoptr(GArray) live = liveness_list(*liveness, location);
+        FOR_EACH(variable_id, variable, live)
+            add_slot(walker, merged, *variable);
+        location = unit_operation(walker->unit, frame->call)->next;
+    }
+    return merged;
+}
+
+static struct held held_in(struct walker *walker, slot_id slot)
+{
+    return slot < walker->unit->variables->len ? path_read(&walker->path, slot)
+                                               : walker->path.slots[slot];
+}
+
+/* False when the paths that have gone on from here cover this one. */
+static bool pass_junction(struct walker *walker, struct spot *spot)
+{
+    struct path *path = &walker->path;
+    if (++spot->visits <= PATHS_BEFORE_MERGING)
+        return true;
+    bool is_first = !spot->merged;
+    bool has_grown = is_first;
+    spot->merged = spot->merged ?: slots_to_merge(walker, spot);
+    budget_spend(path->budget, spot->merged->len);
+    FOR_EACH(struct merged_slot, merged, spot->merged) {
+        struct held held = held_in(walker, merged->slot);
+        struct range range = evaluator_range(path->evaluator, held.term);
+        if (range_is_empty(&range))
+            range = range_full((uint32_t)range.width);
+        if (is_first)
+            merged->values.range = range;
+        object_id object = path_join_objects(path, merged->object, held.object);
+        has_grown |= grow(walker, &merged->values, &range) || object != merged->object;
+        merged->object = object;
+    }
+    if (!has_grown)
+        return false;
+    FOR_EACH(struct merged_slot, merged, spot->merged) {
+        uint32_t width = term_width(path->terms, held_in(walker, merged->slot).term);
+        term_id term = width > RANGE_WIDEST ? term_variable(path->terms, width, false)
+                                            : path_any(path, &merged->values.range);
+        path_set(path, merged->slot, (struct held){term, merged->object});
+    }
+    return true;
+}
+
+static void add_root(struct walker *walker, function_id function)
+{
+    if (!walker->is_root[function])
+        g_array_append_val(walker->roots, function);
+    walker->is_root[function] = true;
+}
+
+/* Not all of its activations are seen, so no fact about it or its callees counts. */
+static void skip(struct walker *walker, function_id function)
+{
+    if (walker->is_skipped[function])
+        return;
+    walker->is_skipped[function] = true;
+    FOR_EACH(function_id, callee, walker->survey.profiles[function].callees)
+        skip(walker, *callee);
+}
+
+static bool is_active(const struct context *context, function_id function)
+{
+    while (context && context->function != function)
+        context = context->caller;
+    return context;
+}
+
+static bool passes_cells(struct walker *walker, const struct operation *call)
+{
+    for (uint32_t index = 0; index < call->arguments.count; index++) {
+        variable_id argument = unit_list_item(walker->unit, call->arguments, index);
+        if (path_reaches_cells(&walker->path, path_read(&walker->path, argument).object))
+            return true;
+    }
+    return false;
+}
+
+/* A recursive call is treated as outside code that calls back. */
+static void pass_over_call(struct walker *walker, const struct operation *call, function_id callee)
+{
+    const struct profile *profile = &walker->survey.profiles[callee];
+    if (passes_cells(walker, call))
+        budget_spend(walker->path.budget, budget_left(walker->path.budget));
+    if (profile->touches_cells)
+        add_root(walker, callee);
+    else
+        skip(walker, callee);
+    if (profile->touches_cells || profile->yields)
+        yield_and_resume(walker);
+    path_forget(&walker->path, call->result);
+}
+
+static bool enters(struct walker *walker, const struct context *context,
+                   const struct operation *call, function_id callee)
+{
+    const struct profile *profile = &walker->survey.profiles[callee];
+    bool is_helper = profile->locations->len <= LARGEST_HELPER &&
+                     !(unit_function(walker->unit, callee)->flags & FUNCTION_SYNTHETIC);
+    return !is_active(context, callee) &&
+           (profile->touches_cells || is_helper || passes_cells(walker, call));
+}
+
+/* These two change the context, and return the next location. */
+static location_id call(struct walker *walker, const struct context **context, location_id location)
+{
+    const struct operation *operation = unit_operation(walker->unit, location);
+    function_id callee = unit_callee(walker->unit, operation);
+    if (!enters(walker, *context, operation, callee)) {
+        pass_over_call(walker, operation, callee);
+        if (walker->survey.profiles[callee].yields)
+            note_cells(walker, (*context)->function, location);
+        return operation->next;
+    }
+    const struct function *record = unit_function(walker->unit, callee);
+    for (uint32_t index = 0; index < record->parameters.count; index++)
+        path_write(
+            &walker->path, unit_list_item(walker->unit, record->parameters, index),
+            path_read(&walker->path, unit_list_item(walker->unit, operation->arguments, index)));
+    struct spot *spot = spot_at(walker, *context, location);
+    spot->callee = (struct context){*context, location, callee};
+    *context = &spot->callee;
+    note_cells(walker, callee, 0);
+    return record->entry;
+}
+
+static location_id leave(struct walker *walker, const struct context **context, variable_id result)
+{
+    const struct context *callee = *context;
+    if (!callee->caller) {
+        yield(walker);
+        return 0;
+    }
+    const struct operation *call = unit_operation(walker->unit, callee->call);
+    if (call->result && result)
+        path_write(&walker->path, call->result, path_read(&walker->path, result));
+    else
+        path_forget(&walker->path, call->result);
+    *context = callee->caller;
+    if (walker->survey.profiles[callee->function].yields)
+        note_cells(walker, callee->caller->function, callee->call);
+    return call->next;
+}
+
+static bool assume(struct walker *walker, variable_id condition, bool value)
+{
+    return evaluator_assume(walker->path.evaluator, path_read(&walker->path, condition).term,
+                            value);
+}
+
+static void walk_from(struct walker *walker, const struct context *context, location_id location);
+
+static location_id branch(struct walker *walker, const struct context *context,
+                          const struct operation *operation)
+{
+    struct path_mark mark = path_mark(&walker->path);
+    if (assume(walker, operation->operands[0], true))
+        walk_from(walker, context, operation->next);
+    path_undo(&walker->path, mark);
+    return assume(walker, operation->operands[0], false) ? operation->otherwise : 0;
+}
+
+static location_id step(struct walker *walker, const struct context **context, location_id location)
+{
+    const struct operation *operation = unit_operation(walker->unit, location);
+    switch (operation->opcode) {
+    case OP_BRANCH:
+        return branch(walker, *context, operation);
+    case OP_ASSUME:
+        return assume(walker, operation->operands[0], true) ? operation->next : 0;
+    case OP_CALL:
+        return call(walker, context, location);
+    case OP_RETURN:
+        return leave(walker, context, operation->operands[0]);
+    default:
+        break;
+    }
+    if (operation->opcode == OP_UNMODELLED && operation_yields(operation))
+        forget_cells(walker);
+    else if (operation_yields(operation))
+        yield_and_resume(walker);
+    path_step(&walker->path, operation);
+    if (operation->opcode == OP_OUTSIDE && operation_yields(operation))
+        note_cells(walker, (*context)->function, location);
+    if (operation->opcode == OP_LOAD &&
+        unit_type_of(walker->unit, operation->result)->kind == TYPE_INTEGER)
+        note_ranges(walker, (*context)->function, location, &operation->result, 1);
+    return operation->next;
+}
+
+static void walk_from(struct walker *walker, const struct context *context, location_id location)
+{
+    while (location && budget_left(walker->path.budget)) {
+        budget_spend(walker->path.budget, 1);
+        if (walker->survey.is_junction[location] &&
+            !pass_junction(walker, spot_at(walker, context, location)))
+            return;
+        location = step(walker, &context, location);
+    }
+}
+
+static void walk_root(struct walker *walker, function_id function)
+{
+    if (!walker->survey.profiles[function].touches_cells) {
+        skip(walker, function);
+        return;
+    }
+    struct path_mark mark = path_mark(&walker->path);
+    assume_invariant(walker);
+    struct span parameters = unit_function(walker->unit, function)->parameters;
+    for (uint32_t index = 0; index < parameters.count; index++)
+        path_forget(&walker->path, unit_list_item(walker->unit, parameters, index));
+    note_cells(walker, function, 0);
+    walk_from(walker, &(struct context){.function = function},
+              unit_function(walker->unit, function)->entry);
+    path_undo(&walker->path, mark);
+    evaluator_reset(walker->path.evaluator, NULL, NULL);
+    g_hash_table_remove_all(walker->spots);
+}
+
+static bool says_something(const struct walker *walker)
+{
+    FOR_EACH_ID(cell, walker->path.cells->all) {
+        struct range full = range_full((uint32_t)walker->invariant[cell].range.width);
+        if (cell_at(walker->path.cells, cell)->is_written &&
+            !range_covers(&walker->invariant[cell].range, &full))
+            return true;
+    }
+    return false;
+}
+
+static bool find_fixpoint(struct walker *walker)
+{
+    do {
+        walker->has_grown = false;
+        for (guint index = 0; index < walker->roots->len; index++) {
+            walk_root(walker, g_array_index(walker->roots, function_id, index));
+            if (!budget_left(walker->path.budget) || !says_something(walker))
+                return false;
+        }
+    } while (walker->has_grown);
+    return true;
+}
+
+GArray *walk_module(const struct cells *cells, const GArray *entries, uint64_t work)
+{
+    const struct unit *unit = cells->unit;
+    struct budget budget = {.limit = work};
+    g_autofree struct growing_range *invariant = g_new0(struct growing_range, cells->all->len);
+    g_autofree bool *is_root = g_new0(bool, unit->functions->len);
+    g_autofree bool *is_skipped = g_new0(bool, unit->functions->len);
+    g_autofree struct liveness **liveness = g_new0(struct liveness *, unit->functions->len);
+    g_autofree uint32_t *first_fact =
+        g_new0(uint32_t, unit->operations->len + unit->functions->len);
+    g_autoptr(GArray) roots = g_array_new(FALSE, FALSE, sizeof(function_id));
+    g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(struct range_fact));
+    g_autoptr(GHashTable) spots = g_hash_table_new_full(hash_spot, is_same_spot, spot_free, NULL);
+    struct walker walker = {unit,
+                            survey_new(cells),
+                            path_new(cells, &budget),
+                            invariant,
+                            false,
+                            roots,
+                            is_root,
+                            is_skipped,
+                            liveness,
+                            spots,
+                            facts,
+                            first_fact};
+    FOR_EACH_ID(cell, cells->all)
+        invariant[cell].range = cell_at(cells, cell)->initial;
+    FOR_EACH(const function_id, entry, entries)
+        add_root(&walker, *entry);
+
+    GArray *certain = g_array_new(FALSE, FALSE, sizeof(struct range_fact));
+    if (find_fixpoint(&walker))
+        FOR_EACH(struct range_fact, fact, facts)
+            if (!is_skipped[fact->function])
+                g_array_append_val(certain, *fact);
+    FOR_EACH_ID(function, unit->functions)
+        liveness_free(liveness[function]);
+    path_clear(&walker.path);
+    survey_clear(&walker.survey);
+    return certain;
+}
