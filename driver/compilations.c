@@ -198,3 +198,34 @@ const struct compilation *compilations_find(const GPtrArray *compilations, const
     }
     return NULL;
 }
+
+char *compilations_nearest(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *beside = g_build_filename(folder, "compile_commands.json", NULL);
+    g_autofree char *built = g_build_filename(folder, "build", "compile_commands.json", NULL);
+    if (g_file_test(beside, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&beside);
+    if (g_file_test(built, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&built);
+    return g_str_equal(folder, path) ? NULL : compilations_nearest(folder);
+}
+
+static size_t common_length(const char *left, const char *right)
+{
+    size_t length = 0;
+    while (left[length] && left[length] == right[length])
+        length++;
+    return length;
+}
+
+const struct compilation *compilations_closest(const GPtrArray *compilations, const char *path)
+{
+    const struct compilation *closest = NULL;
+    for (unsigned index = 0; index < compilations->len; index++) {
+        const struct compilation *other = compilations->pdata[index];
+        if (!closest || common_length(other->file, path) > common_length(closest->file, path))
+            closest = other;
+    }
+    return closest;
+}

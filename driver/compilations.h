@@ -21,4 +21,12 @@ GPtrArray *compilations_read(const char *path, GError **error);
 /* The first compilation of that file, by whatever path it is named; or NULL. */
 const struct compilation *compilations_find(const GPtrArray *compilations, const char *file);
 
+/* The one whose path is most like this absolute one: a header, or a file that is new, most likely
+   needs the flags of its neighbours. NULL when there are none. */
+const struct compilation *compilations_closest(const GPtrArray *compilations, const char *path);
+
+/* The nearest database above an absolute path, or in a `build` folder there; or NULL. The caller
+   frees it. */
+char *compilations_nearest(const char *path);
+
 #endif

@@ -121,3 +121,9 @@ bool framing_send(int output, json_t *message)
     json_decref(message);
     return sent;
 }
+
+json_t *json_text(const char *bytes)
+{
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
+    return json_string(text);
+}

@@ -33,4 +33,7 @@ json_t *framing_receive(struct framing *framing, GError **error);
 /* Writes the message and drops the caller's reference to it. False when nobody listens. */
 bool framing_send(int output, json_t *message);
 
+/* Any bytes as a string. */
+json_t *json_text(const char *bytes);
+
 #endif

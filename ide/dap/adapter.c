@@ -64,7 +64,7 @@ static json_t *handle_launch(struct session *session, json_t *arguments, GError 
     struct launch *launch = launch_new(arguments, error);
     struct counterexample found;
     session->is_launched = launch != NULL;
-    if (!launch || !search_run(launch, cancels_search, session, &found, error))
+    if (!launch || !counterexample_find(launch, cancels_search, session, &found, error))
         return NULL;
     session->finding = found.finding;
     session->playback = found.playback;
@@ -92,7 +92,7 @@ static json_t *handle_exception_info(struct session *session, G_GNUC_UNUSED json
                                      G_GNUC_UNUSED GError **error)
 {
     return json_pack("{ss so ss}", "exceptionId", check_tag(session->finding->kind), "description",
-                     valid_string(session->finding->message), "breakMode", "always");
+                     json_text(session->finding->message), "breakMode", "always");
 }
 
 static json_t *handle_motion(G_GNUC_UNUSED struct session *session, G_GNUC_UNUSED json_t *arguments,
@@ -112,7 +112,7 @@ static void announce_halt(struct session *session, enum halt halt)
                              "allThreadsStopped", true);
     if (halt == HALT_FAILURE)
         json_object_update_new(body, json_pack("{ss so}", "description", "Paused on violation",
-                                               "text", valid_string(session->finding->message)));
+                                               "text", json_text(session->finding->message)));
     session_announce(session, "stopped", body);
 }
 

@@ -92,7 +92,7 @@ static json_t *describe(const struct session *session, const struct breakpoint *
     return json_pack("{si sb si so*}", "id", breakpoint->id, "verified",
                      breakpoint->locations && !breakpoint->fault, "line",
                      (int)breakpoint->line - 1 + session->first_line, "message",
-                     breakpoint->fault ? valid_string(breakpoint->fault->message) : NULL);
+                     breakpoint->fault ? json_text(breakpoint->fault->message) : NULL);
 }
 
 void breakpoints_bind(struct session *session)

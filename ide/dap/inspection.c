@@ -66,7 +66,7 @@ static json_t *describe_frame(const struct session *session, uint32_t frame, boo
     function_id function = playback->machine->frames[frame].function;
     json_t *described =
         json_pack("{si so}", "id", (int)frame + 1, "name",
-                  valid_string(unit_string(unit, unit_function(unit, function)->name)));
+                  json_text(unit_string(unit, unit_function(unit, function)->name)));
     session_place(session, described, spot);
     return described;
 }
@@ -140,8 +140,8 @@ static void list_item(struct session *session, json_t *list, const char *name,
                       const struct item *item, const char *expression)
 {
     json_t *described = describe_item(session, item, "value", expression);
-    json_object_set_new(described, "name", valid_string(name));
-    json_object_set_new(described, "evaluateName", valid_string(expression));
+    json_object_set_new(described, "name", json_text(name));
+    json_object_set_new(described, "evaluateName", json_text(expression));
     json_array_append_new(list, described);
 }
 

@@ -28,31 +28,15 @@ static bool change_folder(const char *folder, GError **error)
     return false;
 }
 
-static char *nearest_database(const char *file)
-{
-    static const char *const names[] = {"compile_commands.json", "build/compile_commands.json"};
-    g_autofree char *folder = g_strdup(file);
-    while (!g_str_equal(folder, "/")) {
-        char *parent = g_path_get_dirname(folder);
-        g_free(folder);
-        folder = parent;
-        for (size_t index = 0; index < G_N_ELEMENTS(names); index++) {
-            g_autofree char *path = g_build_filename(folder, names[index], NULL);
-            if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-                return g_steal_pointer(&path);
-        }
-    }
-    return NULL;
-}
-
 static bool adopt_compilation(GStrvBuilder *flags, const char *program, const char *named,
                               GError **error)
 {
-    g_autofree char *database = named && *named ? g_strdup(named) : nearest_database(program);
+    g_autofree char *database = named && *named ? g_strdup(named) : compilations_nearest(program);
     g_autoptr(GPtrArray) compilations = database ? compilations_read(database, error) : NULL;
     if (!compilations)
         return !database;
-    const struct compilation *compilation = compilations_find(compilations, program);
+    const struct compilation *compilation =
+        compilations_find(compilations, program) ?: compilations_closest(compilations, program);
     if (compilation)
         g_strv_builder_addv(flags, (const char **)compilation->flags);
     return !compilation || change_folder(compilation->directory, error);

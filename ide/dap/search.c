@@ -162,8 +162,8 @@ static char *limit_reached(const struct options *options)
     return usage.ru_maxrss / 1024 > options->memory_mebibytes ? job_memory_reason(&job) : NULL;
 }
 
-bool search_run(struct launch *launch, bool (*is_cancelled)(void *data), void *data,
-                struct counterexample *found, GError **error)
+bool counterexample_find(struct launch *launch, bool (*is_cancelled)(void *data), void *data,
+                         struct counterexample *found, GError **error)
 {
     static struct search search; /* the thread outlives this call */
     search = (struct search){.launch = launch,

@@ -17,7 +17,7 @@ struct counterexample {
 
 /* Takes over the launch. `is_cancelled` is asked again and again, and should wait a moment before
    it answers. A process can search only once. */
-bool search_run(struct launch *launch, bool (*is_cancelled)(void *data), void *data,
-                struct counterexample *found, GError **error);
+bool counterexample_find(struct launch *launch, bool (*is_cancelled)(void *data), void *data,
+                         struct counterexample *found, GError **error);
 
 #endif

@@ -4,12 +4,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-json_t *valid_string(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 static void send_message(struct session *session, json_t *message, json_t *body)
 {
     json_object_set_new(message, "seq", json_integer(++session->sequence));
@@ -27,7 +21,7 @@ void session_respond(struct session *session, const json_t *request, json_t *bod
                   json_integer_value(json_object_get(request, "seq")), "command",
                   json_string_value(json_object_get(request, "command")), "success", !error);
     if (error)
-        json_object_set_new(response, "message", valid_string(error->message));
+        json_object_set_new(response, "message", json_text(error->message));
     send_message(session, response, error ? json_object() : body);
 }
 
@@ -40,17 +34,16 @@ void session_place(const struct session *session, json_t *object, struct spot sp
 {
     g_autofree char *name = g_path_get_basename(spot.path);
     g_autofree char *uri = session->speaks_uris ? g_filename_to_uri(spot.path, NULL, NULL) : NULL;
-    json_object_update_new(object,
-                           json_pack("{s{so so} si si}", "source", "name", valid_string(name),
-                                     "path", valid_string(uri ?: spot.path), "line",
-                                     (int)spot.line - 1 + session->first_line, "column",
-                                     (int)spot.column - 1 + session->first_column));
+    json_object_update_new(object, json_pack("{s{so so} si si}", "source", "name", json_text(name),
+                                             "path", json_text(uri ?: spot.path), "line",
+                                             (int)spot.line - 1 + session->first_line, "column",
+                                             (int)spot.column - 1 + session->first_column));
 }
 
 void session_print(struct session *session, const struct place *place, const char *text)
 {
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    json_t *body = json_pack("{ss so}", "category", "console", "output", valid_string(line));
+    json_t *body = json_pack("{ss so}", "category", "console", "output", json_text(line));
     if (place && place->line)
         session_place(session, body, places_locate(session->places, place));
     session_announce(session, "output", body);

@@ -40,8 +40,6 @@ void session_print(struct session *session, const struct place *place, const cha
 /* Waits that long for input, or with -1 for ever, and queues the requests that it holds. */
 void session_listen(struct session *session, int milliseconds);
 bool session_has_queued(const struct session *session, const char *command);
-/* Any bytes as a JSON string. */
-json_t *valid_string(const char *text);
 /* Gives an object the members `source`, `line` and `column`. */
 void session_place(const struct session *session, json_t *object, struct spot spot);
 struct viewpoint session_innermost(const struct session *session);

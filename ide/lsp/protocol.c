@@ -67,12 +67,6 @@ json_t *json_line(const char *bytes)
     return json_string(line);
 }
 
-json_t *json_text(const char *bytes)
-{
-    g_autofree char *text = g_utf8_make_valid(bytes, -1);
-    return json_string(text);
-}
-
 json_t *position_new(unsigned line, unsigned character)
 {
     return json_pack("{sIsI}", "line", (json_int_t)line, "character", (json_int_t)character);

@@ -7,6 +7,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "ide/framing.h"
+
 #define LSP_ERROR g_quark_from_static_string("vouch-lsp")
 
 enum lsp_failure {
@@ -42,8 +44,6 @@ const char *member_text(const json_t *object, const char *path);
 
 /* Any bytes as a string of one line. */
 json_t *json_line(const char *bytes);
-/* Any bytes as a string. */
-json_t *json_text(const char *bytes);
 
 json_t *position_new(unsigned line, unsigned character);
 json_t *range_new(json_t *start, json_t *end);

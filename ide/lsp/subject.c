@@ -9,8 +9,6 @@
 #include "driver/installation.h"
 #include "ide/lsp/stand_in.h"
 
-#define DATABASE_NAME "compile_commands.json"
-
 static bool refuse_setting(const char *key, const char *expected, GError **error)
 {
     g_set_error(error, LSP_ERROR, LSP_FAILED, "the setting '%s' must be %s", key, expected);
@@ -51,39 +49,6 @@ static bool read_options(struct subject *subject, GError **error)
            options_configure(subject->options, document->path, error);
 }
 
-static char *nearest_database(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *beside = g_build_filename(folder, DATABASE_NAME, NULL);
-    g_autofree char *built = g_build_filename(folder, "build", DATABASE_NAME, NULL);
-    if (g_file_test(beside, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer(&beside);
-    if (g_file_test(built, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer(&built);
-    return g_str_equal(folder, path) ? NULL : nearest_database(folder);
-}
-
-static size_t common_length(const char *left, const char *right)
-{
-    size_t length = 0;
-    while (left[length] && left[length] == right[length])
-        length++;
-    return length;
-}
-
-/* A header, or a file that is new, most likely needs the flags of its neighbours. */
-static const struct compilation *closest_compilation(const GPtrArray *compilations,
-                                                     const char *path)
-{
-    const struct compilation *closest = NULL;
-    for (unsigned index = 0; index < compilations->len; index++) {
-        const struct compilation *other = compilations->pdata[index];
-        if (!closest || common_length(other->file, path) > common_length(closest->file, path))
-            closest = other;
-    }
-    return closest;
-}
-
 static bool add_build_flags(struct subject *subject, GStrvBuilder *flags, GError **error)
 {
     const struct document *document = subject->document;
@@ -92,12 +57,12 @@ static bool add_build_flags(struct subject *subject, GStrvBuilder *flags, GError
         return refuse_setting("compileCommands", "a path", error);
     g_autofree char *database =
         chosen ? g_canonicalize_filename(json_string_value(chosen), document->server->root)
-               : nearest_database(document->path);
+               : compilations_nearest(document->path);
     g_autoptr(GPtrArray) compilations = database ? compilations_read(database, error) : NULL;
     if (!compilations)
         return !database;
     const struct compilation *own = compilations_find(compilations, document->path);
-    const struct compilation *used = own ?: closest_compilation(compilations, document->path);
+    const struct compilation *used = own ?: compilations_closest(compilations, document->path);
     if (used) {
         g_strv_builder_addv(flags, (const char **)used->flags);
         subject->directory = g_strdup(used->directory);
