@@ -1,6 +1,7 @@
 /* One task for each entry point. All get a small budget first, so that a hard one starves none. */
 #include "analysis/portfolio/analyse.h"
 
+#include "analysis/blame/blame.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/portfolio/modular.h"
 #include "analysis/portfolio/reach.h"
@@ -176,6 +177,18 @@ static void use_contracts(struct analysis *analysis)
     modular_probe(&modular, MOST_ENTRY_WORK);
 }
 
+static void look_for_blame(struct analysis *analysis)
+{
+    /* Under svcomp every input is declared, so any failing run will do. */
+    if (analysis->options->svcomp)
+        return;
+    struct stage_cost cost =
+        blame_unit(analysis->program, analysis->options, analysis->ledger, analysis->interpreter,
+                   analysis->smt, &analysis->supervision->stop);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->supervision->lock);
+    g_array_append_val(analysis->results->costs, cost);
+}
+
 static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
@@ -215,6 +228,7 @@ void analyse(const struct program *program, const struct options *options, struc
     g_autofree check_id *given = analysis.given = g_new0(check_id, program->unit->checks->len);
     if (program->contracts)
         use_contracts(&analysis);
+    look_for_blame(&analysis);
     run_passes(&analysis);
     qualify_proofs(&analysis);
 

@@ -1,0 +1,162 @@
+#include "analysis/blame/blame.h"
+
+#include "analysis/blame/routes.h"
+#include "analysis/blame/search.h"
+
+#define ENGINE_NAME "path search"
+
+enum {
+    STEPS_PER_REPLAY = 1 << 22,
+    DEEP_SCALE = 20
+};
+
+/* What a suspect may cost. Every suspect has a round before any has the next. */
+static const struct round {
+    uint32_t work, retries, routes;
+} rounds[] = {{6000, 2, 2}, {60000, 8, 5}, {600000, 64, 12}};
+
+enum {
+    ROUNDS_IN_BUILD = 2,
+    /* Rejecting suspects has a budget in proportion to the unit. */
+    LEAST_SCREENING_WORK = 40000,
+    SCREENING_WORK_PER_OPERATION = 2,
+    /* Few pass that, and most of those are bugs, which are worth more. */
+    ENTRY_SCALE = 4,
+    CONFIRMING_WORK = 600000
+};
+
+struct inquiry {
+    struct suspect suspect;
+    bool is_plausible; /* it can fail when its function is called in any state */
+    bool is_closed;
+};
+
+struct court {
+    struct ledger *ledger;
+    struct interpreter *interpreter;
+    struct smt *smt;
+    struct shapes *shapes;
+    struct routes *routes;
+    struct track *track;
+    struct budget budget; /* of the current search */
+    uint64_t screening_left, confirming_left;
+    const struct suspect *suspect;
+    uint32_t violations;
+};
+
+static bool is_open(const struct ledger *ledger, check_id check)
+{
+    enum verdict verdict = ledger_verdict(ledger, check);
+    return verdict == VERDICT_UNKNOWN || verdict == VERDICT_CONDITIONAL;
+}
+
+/* The search has applied the rules of blame, so what the run takes from outside excuses nothing. */
+static bool replay(void *data, const struct scenario *scenario)
+{
+    struct court *court = data;
+    struct run run = interpreter_run(court->interpreter, scenario, STEPS_PER_REPLAY);
+    if (run.end != RUN_FAILED || run.check != court->suspect->check ||
+        run.dependence & DEPENDS_ON_UNMODELLED)
+        return false;
+    run.dependence = 0;
+    ledger_record_failure(court->ledger, court->interpreter, scenario, &run, ENGINE_NAME);
+    court->violations++;
+    return true;
+}
+
+static enum search_end search(struct court *court, const GArray *route, const struct round *round)
+{
+    uint64_t *left = route ? &court->confirming_left : &court->screening_left;
+    uint64_t before = court->budget.spent;
+    court->budget.limit = before + MIN(*left, (uint64_t)round->work * (route ? ENTRY_SCALE : 1));
+    if (!budget_left(&court->budget))
+        return SEARCH_CUT_SHORT;
+    struct quest quest = {court->suspect, route, round->retries, court->smt, replay, court};
+    enum search_end end = search_run(court->track, court->shapes, &quest);
+    *left -= MIN(*left, court->budget.spent - before);
+    return end;
+}
+
+static void examine(struct court *court, struct inquiry *inquiry, const struct round *round)
+{
+    court->suspect = &inquiry->suspect;
+    if (!inquiry->is_plausible) {
+        enum search_end end = search(court, NULL, round);
+        inquiry->is_plausible = end == SEARCH_FOUND;
+        inquiry->is_closed = end == SEARCH_REFUTED;
+    }
+    if (!inquiry->is_plausible)
+        return;
+    g_autoptr(GPtrArray) routes =
+        routes_to(court->routes, inquiry->suspect.function, round->routes);
+    inquiry->is_closed = routes->len < round->routes;
+    for (guint index = 0; index < routes->len && is_open(court->ledger, inquiry->suspect.check);
+         index++)
+        inquiry->is_closed &= search(court, routes->pdata[index], round) == SEARCH_REFUTED;
+}
+
+static void examine_all(struct court *court, const GArray *suspects, size_t round_count)
+{
+    g_autofree struct inquiry *inquiries = g_new0(struct inquiry, suspects->len);
+    for (guint index = 0; index < suspects->len; index++)
+        inquiries[index].suspect = g_array_index(suspects, struct suspect, index);
+    for (size_t round = 0; round < round_count; round++)
+        for (struct inquiry *inquiry = inquiries; inquiry < inquiries + suspects->len; inquiry++)
+            if (!inquiry->is_closed && is_open(court->ledger, inquiry->suspect.check))
+                examine(court, inquiry, &rounds[round]);
+}
+
+/* The likeliest to be bugs come first. */
+static gint by_promise(gconstpointer left, gconstpointer right)
+{
+    const struct suspect *suspects[] = {left, right};
+    int ranks[2];
+    for (int side = 0; side < 2; side++) {
+        enum basis basis = suspects[side]->basis;
+        ranks[side] = suspects[side]->is_exact                                                  ? 0
+                      : basis == BASIS_LIMIT || basis == BASIS_COUNTER || basis == BASIS_TESTED ? 1
+                                                                                                : 2;
+    }
+    return ranks[0] - ranks[1];
+}
+
+static double cpu_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+struct stage_cost blame_unit(const struct program *program, const struct options *options,
+                             struct ledger *ledger, struct interpreter *interpreter,
+                             struct smt *smt, const gint *stop)
+{
+    const struct unit *unit = program->unit;
+    double start = cpu_seconds();
+    g_autofree bool *open_checks = g_new0(bool, unit->checks->len);
+    FOR_EACH(check_id, check, program->selected)
+        open_checks[*check] = is_open(ledger, *check);
+    uint64_t scale = options->effort == EFFORT_DEEP ? DEEP_SCALE : 1;
+    struct court court = {
+        ledger,
+        interpreter,
+        smt,
+        shapes_new(unit),
+        .budget.stop = stop,
+        .screening_left = scale * (LEAST_SCREENING_WORK +
+                                   (uint64_t)SCREENING_WORK_PER_OPERATION * unit->operations->len),
+        .confirming_left = scale * CONFIRMING_WORK};
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(struct suspect));
+    survey_unit(court.shapes, open_checks, suspects);
+    if (suspects->len) {
+        g_array_sort(suspects, by_promise);
+        court.routes = routes_new(program, court.shapes);
+        court.track = track_new(unit, &court.budget);
+        examine_all(&court, suspects, scale > 1 ? G_N_ELEMENTS(rounds) : ROUNDS_IN_BUILD);
+        track_free(court.track);
+        routes_free(court.routes);
+    }
+    shapes_free(court.shapes);
+    return (struct stage_cost){g_strdup(ENGINE_NAME), cpu_seconds() - start, court.budget.spent,
+                               court.violations};
+}

@@ -1,0 +1,187 @@
+#include "analysis/blame/walker.h"
+
+enum {
+    MOST_MISSES = 4,
+    LONGEST_BUFFER = 1 << 12
+};
+
+static bool is_own_doing(const struct suspect *suspect)
+{
+    return suspect->basis == BASIS_OWN || suspect->basis == BASIS_FIRST_ROUND ||
+           suspect->basis == BASIS_TESTED || suspect->basis == BASIS_LEAK;
+}
+
+static struct symbol read_parameter(struct walker *walker, uint32_t index, const struct type **type)
+{
+    struct span parameters = unit_function(walker->unit, walker->suspect->function)->parameters;
+    variable_id parameter = unit_list_item(walker->unit, parameters, index);
+    *type = unit_type_of(walker->unit, parameter);
+    return track_read(walker->track, parameter);
+}
+
+/* Two calls of one outside function may well have to agree, as two of `is_enabled()` would. */
+void goal_start(struct walker *walker)
+{
+    walker->track->repeats_answers = is_own_doing(walker->suspect) && !walker->suspect->is_exact;
+}
+
+/* A caller's buffer is exactly as long as the caller says. */
+void goal_enter_function(struct walker *walker)
+{
+    if (walker->suspect->basis != BASIS_LENGTH ||
+        walker->now.activation->leg != walker->suspect_leg)
+        return;
+    struct track *track = walker->track;
+    struct terms *terms = track->terms;
+    const struct type *type = NULL;
+    struct symbol buffer = read_parameter(walker, walker->suspect->buffer, &type);
+    term_id length = read_parameter(walker, walker->suspect->length, &type).bits;
+    struct region *region = region_of(buffer);
+    length = term_resize(terms, length, walker->unit->header.pointer_bits, type->is_signed);
+    track_assume(track, term_less(terms, length, track_word(track, LONGEST_BUFFER), false), 0);
+    if (!region || region->object || region->size)
+        return;
+    /* One that a visible caller cut from a larger buffer may well go on. */
+    track->is_impossible |= buffer.bits != region->address;
+    track_assume(track, term_not(terms, term_equal_constant(terms, region->address, 0)), 0);
+    TRACK_SET(track, region->size, length);
+}
+
+static void miss(struct walker *walker)
+{
+    walker->track->is_impossible |= ++walker->now.misses > MOST_MISSES;
+}
+
+void goal_pass_origin(struct walker *walker)
+{
+    struct track *track = walker->track;
+    enum basis basis = walker->suspect->basis;
+    const struct operation *test = unit_operation(walker->unit, walker->suspect->origin);
+    if (basis != BASIS_TESTED && basis != BASIS_LIMIT && basis != BASIS_COUNTER) {
+        walker->now.has_passed_origin = true;
+        return;
+    }
+    term_id limit = term_add_constant(track->terms, track_read(track, test->operands[1]).bits,
+                                      (wide_bits)walker->suspect->delta);
+    term_id is_at_limit =
+        term_equal(track->terms, track_read(track, test->operands[0]).bits, limit);
+    if (track_may_hold(track, is_at_limit)) {
+        track_assume(track, is_at_limit, 0);
+        walker->now.has_passed_origin = true;
+    }
+    if (is_at_limit != TERM_FALSE || basis == BASIS_TESTED)
+        miss(walker);
+}
+
+/* Whether every way to the goal makes the call at which the path stands. */
+static bool is_unavoidable(const struct walker *walker)
+{
+    location_id location = walker->now.location;
+    for (const struct activation *frame = walker->now.activation; frame; frame = frame->caller) {
+        const struct shape *shape = shape_of(walker->shapes, frame->function);
+        const uint32_t *block_of = walker->shapes->block_of;
+        if (frame->leg == OFF_ROUTE) {
+            if (!shape_dominates(shape, block_of[location], shape->exit_dominator))
+                return false;
+            location = frame->call;
+            continue;
+        }
+        return frame->leg < walker->origin_leg ||
+               shape_dominates(shape, block_of[location], block_of[walker->legs[frame->leg].goal]);
+    }
+    return true;
+}
+
+/* `realloc(p, 0)` frees the block and looks like a failure. */
+static bool ends_empty_reallocation(const struct walker *walker, const struct operation *operation)
+{
+    const struct operation *next = unit_operation(walker->unit, operation->next);
+    return operation->opcode == OP_RELEASE && next->opcode == OP_RETURN && next->operands[0] &&
+           unit_variable(walker->unit, next->operands[0])->storage == STORAGE_CONSTANT &&
+           is_synthetic(walker->unit, walker->now.activation->function);
+}
+
+void goal_see_operation(struct walker *walker, const struct operation *operation)
+{
+    bool needs_return =
+        is_outside_call(walker->unit, walker->now.activation->function, operation) &&
+        is_own_doing(walker->suspect) && !walker->suspect->is_exact &&
+        walker->now.has_passed_origin;
+    if ((needs_return && !is_unavoidable(walker)) || ends_empty_reallocation(walker, operation))
+        walker->track->is_impossible = true;
+}
+
+bool goal_allows_side(const struct walker *walker, const struct operation *branch, bool is_taken)
+{
+    const struct suspect *suspect = walker->suspect;
+    uint32_t leg = walker->now.activation->leg;
+    uint32_t provenance = walker->track->values[branch->operands[0]].provenance;
+    if (provenance & FROM_UNMODELLED_CODE)
+        return false;
+    if (provenance & FROM_ALLOCATOR && is_taken)
+        return suspect->basis == BASIS_TESTED && !walker->now.has_passed_origin;
+    if (leg == OFF_ROUTE || leg < walker->origin_leg)
+        return true;
+    if (suspect->basis == BASIS_ROUNDS)
+        return !walker->now.has_passed_origin;
+    return is_taken || !is_own_doing(suspect) || !is_last_case(walker->unit, branch);
+}
+
+static term_id leak(struct walker *walker, const struct operation *operation)
+{
+    struct region *region = walker->track->history.regions;
+    while (region &&
+           unit_object(walker->unit, region->object)->leak_check != walker->suspect->check)
+        region = region->next;
+    bool is_lost = region && !region->is_dead && !region->is_escaped && !region->is_stored &&
+                   region != track_read(walker->track, operation->operands[0]).region;
+    return is_lost ? TERM_TRUE : TERM_FALSE;
+}
+
+static term_id read_past_length(struct walker *walker, const struct operation *check, term_id fails)
+{
+    struct track *track = walker->track;
+    struct symbol pointer = track_read(track, check->operands[1]);
+    const struct region *region = region_of(pointer);
+    if (!region || !region->size || region->is_dead)
+        return TERM_FALSE;
+    term_id offset = term_subtract(track->terms, pointer.bits, region->address);
+    return term_and(track->terms, fails,
+                    term_less(track->terms, offset, track_word(track, REACH_AFTER), false));
+}
+
+static term_id failure_by_rule(struct walker *walker, const struct operation *check)
+{
+    struct track *track = walker->track;
+    struct symbol condition = track_read(track, check->operands[0]);
+    term_id fails = term_not(track->terms, condition.bits);
+    switch (walker->suspect->basis) {
+    case BASIS_LENGTH:
+        return read_past_length(walker, check, fails);
+    case BASIS_CLAIM:
+        return condition.provenance & ~(FROM_ARGUMENT | FROM_DECLARED_INPUT) ? TERM_FALSE : fails;
+    case BASIS_INPUT:
+        return condition.provenance & ~FROM_DECLARED_INPUT && track_may_hold(track, condition.bits)
+                   ? TERM_FALSE
+                   : fails;
+    case BASIS_ALWAYS:
+        return fails;
+    default:
+        return walker->suspect->is_joint || !track_may_hold(track, condition.bits) ? fails
+                                                                                   : TERM_FALSE;
+    }
+}
+
+term_id goal_failure(struct walker *walker, const struct operation *operation)
+{
+    enum basis basis = walker->suspect->basis;
+    if (!walker->now.has_passed_origin)
+        return TERM_FALSE;
+    term_id failure =
+        basis == BASIS_LEAK ? leak(walker, operation) : failure_by_rule(walker, operation);
+    bool is_counting = basis != BASIS_CLAIM && basis != BASIS_LENGTH && basis != BASIS_TESTED &&
+                       track_read(walker->track, operation->operands[0]).bits == TERM_TRUE;
+    if (!is_counting)
+        miss(walker);
+    return failure;
+}

@@ -1,0 +1,415 @@
+#include "analysis/blame/survey.h"
+
+enum {
+    /* Callees may be gone through again for this many times the unit's length. */
+    REVISITS = 3,
+    LEAST_ALLOWANCE = 20000
+};
+
+static const struct estimate nothing;
+
+static struct sum address_of_global(variable_id variable)
+{
+    return (struct sum){atom_mix(variable, G_MAXUINT64), 0};
+}
+
+static const struct estimate *load(struct visit *visit, struct sum address, const struct type *type,
+                                   uint8_t sources)
+{
+    const struct estimate *value = knowledge_load(visit->now, address);
+    if (value && value->bits == type->bits && value->is_pointer == (type->kind == TYPE_POINTER) &&
+        (value->is_pointer || value->is_signed == type->is_signed))
+        return value;
+    value = estimate_unknown(&visit->surveyor->pool, type, sources);
+    knowledge_store(visit->now, address, value);
+    return value;
+}
+
+const struct estimate *survey_read(struct visit *visit, variable_id variable)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const struct unit *unit = surveyor->unit;
+    uint32_t storage = unit_variable(unit, variable)->storage, slot = surveyor->slot_of[variable];
+    if (!variable)
+        return &nothing;
+    const struct estimate **home =
+        slot ? &visit->now->slots[slot - 1] : &surveyor->value_of[variable];
+    const struct estimate *value = *home;
+    if (storage == STORAGE_GLOBAL)
+        value =
+            load(visit, address_of_global(variable), unit_type_of(unit, variable), SOURCE_OUTSIDE);
+    else if (!value && storage == STORAGE_CONSTANT)
+        value = *home = estimate_constant(&surveyor->constants, unit, variable);
+    else if (!value)
+        value = *home =
+            estimate_unknown(&surveyor->pool, unit_type_of(unit, variable), SOURCE_OUTSIDE);
+    return value->sum.atom ? knowledge_resolve(visit->now, &surveyor->pool, value) : value;
+}
+
+struct estimate *survey_sign(struct visit *visit, const struct estimate *value)
+{
+    struct estimate *copy = pool_copy(&visit->surveyor->pool, value);
+    struct sample *samples[] = {&copy->low, &copy->high, &copy->fault};
+    for (size_t index = 0; index < G_N_ELEMENTS(samples); index++)
+        if (samples[index]->basis == BASIS_OWN && !samples[index]->origin)
+            samples[index]->origin = visit->location;
+    return copy;
+}
+
+void survey_write(struct visit *visit, variable_id variable, const struct estimate *value)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const struct variable *record = unit_variable(surveyor->unit, variable);
+    uint32_t slot = surveyor->slot_of[variable];
+    if (slot || record->name) {
+        struct estimate *copy = survey_sign(visit, value);
+        copy->sources |= record->name && copy->sources & SOURCE_FORMULA ? SOURCE_RESULT : 0;
+        value = copy;
+    }
+    if (record->storage == STORAGE_GLOBAL) {
+        survey_give_away(visit, value);
+        knowledge_store(visit->now, address_of_global(variable), value);
+    } else if (slot) {
+        visit->now->slots[slot - 1] = value;
+    } else if (variable) {
+        surveyor->value_of[variable] = value;
+    }
+}
+
+void survey_release(struct visit *visit, const struct estimate *pointer)
+{
+    struct estimate *freed = pool_copy(&visit->surveyor->pool, pointer);
+    freed->fault =
+        (struct sample){.value = FAULT_FREED, .origin = visit->location, .basis = BASIS_OWN};
+    freed->is_sure_fault = true;
+    if (!estimate_is_null(pointer))
+        knowledge_refine(visit->now, pointer, freed);
+}
+
+static const struct estimate *allocate(struct visit *visit, const struct operation *operation)
+{
+    const struct unit *unit = visit->surveyor->unit;
+    const struct estimate *size = survey_read(visit, operation->operands[0]);
+    struct estimate *pointer =
+        estimate_unknown(&visit->surveyor->pool, unit_type_of(unit, operation->result), 0);
+    bool is_heap = unit_object(unit, operation->detail)->kind == OBJECT_HEAP;
+    pointer->is_not_null = !is_heap;
+    if (is_heap)
+        visit->surveyor->allocated = operation->detail;
+    if (is_heap || !size->is_exact)
+        pointer->end = (struct sum){pointer->sum.atom + size->sum.atom, size->sum.offset};
+    if (size->is_exact && size->low.value) {
+        pointer->extent = (uint64_t)size->low.value;
+        pointer->low = pointer->high = (struct sample){.basis = BASIS_OWN};
+        pointer->is_exact = true;
+    }
+    return pointer;
+}
+
+static const struct estimate *choose(struct visit *visit, const struct operation *operation)
+{
+    const struct type *type = unit_type_of(visit->surveyor->unit, operation->result);
+    enum origin origin = operation->opcode == OP_HAVOC ? operation->detail : ORIGIN_UNMODELLED;
+    struct estimate *value = estimate_unknown(&visit->surveyor->pool, type, SOURCE_OUTSIDE);
+    if (origin == ORIGIN_FAILURE || origin_marks_operands(origin)) {
+        value->low = value->high = (struct sample){.basis = BASIS_OWN};
+        value->is_exact = true;
+    } else if (origin == ORIGIN_INPUT && type->kind == TYPE_INTEGER && type->bits <= 64) {
+        uint64_t least = type->is_signed ? (uint64_t)1 << (type->bits - 1) : 0;
+        value->low = (struct sample){.value = wrap_like(value, least), .basis = BASIS_INPUT};
+        value->high = (struct sample){.value = wrap_like(value, least - 1), .basis = BASIS_INPUT};
+    }
+    return value;
+}
+
+static void give_arguments_away(struct visit *visit, const struct operation *operation)
+{
+    for (uint32_t index = 0; visit->blocks && index < operation->arguments.count; index++)
+        survey_give_away(visit, survey_read(visit, unit_list_item(visit->surveyor->unit,
+                                                                  operation->arguments, index)));
+}
+
+static const struct estimate *result_of(struct visit *visit, const struct operation *operation)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const struct type *type = unit_type_of(surveyor->unit, operation->result);
+    if (operation->opcode == OP_INITIALISED)
+        return &nothing;
+    const struct estimate *first = survey_read(visit, operation->operands[0]);
+    switch (operation->opcode) {
+    case OP_ADD ... OP_SAME_OBJECT:
+        return estimate_apply(&surveyor->pool, surveyor->unit, visit->location, first,
+                              operation->operands[1] ? survey_read(visit, operation->operands[1])
+                                                     : first);
+    case OP_LOAD:
+        return load(visit, first->sum, type, first->buffer ? SOURCE_BUFFER : SOURCE_OUTSIDE);
+    case OP_ALLOCATE:
+        return allocate(visit, operation);
+    case OP_VALID:
+        return estimate_validity(&surveyor->pool, first,
+                                 survey_read(visit, operation->operands[1]));
+    case OP_IS_FUNCTION:
+        return estimate_is_null(first) || first->fault.basis
+                   ? estimate_validity(&surveyor->pool, first, &nothing)
+                   : &nothing;
+    case OP_FREEABLE:
+        return estimate_validity(&surveyor->pool, first, NULL);
+    default:
+        return choose(visit, operation);
+    }
+}
+
+/* False when no run goes on from there. */
+static bool perform(struct visit *visit, const struct operation *operation)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const variable_id *operands = operation->operands;
+    switch (operation->opcode) {
+    case OP_STORE:
+        survey_give_away(visit, survey_read(visit, operands[1]));
+        knowledge_store(visit->now, survey_read(visit, operands[0])->sum,
+                        survey_sign(visit, survey_read(visit, operands[1])));
+        return true;
+    case OP_COPY ... OP_SCRAMBLE:
+        knowledge_forget_object(visit->now, survey_read(visit, operands[0])->sum.atom);
+        return true;
+    case OP_RELEASE:
+        survey_release(visit, survey_read(visit, operands[0]));
+        return true;
+    case OP_ASSUME:
+        return operation->detail == ASSUME_DEFINED ||
+               knowledge_assume(visit->now, &surveyor->pool, surveyor->unit,
+                                survey_read(visit, operands[0]), true);
+    case OP_CHECK:
+        return survey_check(visit, operation);
+    case OP_CALL:
+        return survey_call(visit, operation);
+    case OP_RETURN:
+        survey_return(visit, operation);
+        return false;
+    case OP_OUTSIDE:
+        give_arguments_away(visit, operation);
+        visit->now->cell_count = 0;
+        if (is_outside_call(surveyor->unit, visit->function, operation))
+            knowledge_note_detour(visit->now, visit->block);
+        return true;
+    default:
+        if (operation->result)
+            survey_write(visit, operation->result, result_of(visit, operation));
+        return true;
+    }
+}
+
+/* Takes over `knowledge`. */
+static void arrive(struct visit *visit, struct knowledge *knowledge, uint32_t target)
+{
+    const struct block *blocks = visit->shape->blocks;
+    if (target == NO_BLOCK || target <= visit->block) {
+        g_free(knowledge);
+        return;
+    }
+    uint32_t loop = blocks[visit->block].loop;
+    if (loop != NO_BLOCK && !shape_is_in_loop(visit->shape, target, loop))
+        knowledge->loop_exit = visit->block + 1;
+    if (!visit->arriving[target]) {
+        visit->arriving[target] = knowledge;
+        return;
+    }
+    knowledge_join(visit->arriving[target], knowledge, &visit->surveyor->pool,
+                   blocks[target].dominator);
+    g_free(knowledge);
+}
+
+static void branch(struct visit *visit, const struct operation *operation)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const struct estimate *condition = survey_read(visit, operation->operands[0]);
+    if (!condition->is_exact &&
+        condition->sources & (SOURCE_OUTSIDE | SOURCE_BUFFER | SOURCE_STEERED))
+        visit->now->steering = visit->block + 1;
+    for (int side = 0; side < 2; side++) {
+        uint32_t target = visit->shape->blocks[visit->block].successors[side];
+        if (target <= visit->block || (condition->is_exact && (condition->low.value != 0) == side))
+            continue;
+        survey_note_guard(visit, condition, !side, target);
+        struct knowledge *knowledge =
+            side ? g_steal_pointer(&visit->now) : knowledge_copy(visit->now);
+        knowledge_assume(knowledge, &surveyor->pool, surveyor->unit, condition, !side);
+        if (side && !condition->is_exact && is_last_case(surveyor->unit, operation))
+            knowledge->detour = visit->block + 2;
+        arrive(visit, knowledge, target);
+    }
+}
+
+static void keep_for_first_round(struct sample *sample, location_id head)
+{
+    if (sample->basis == BASIS_OWN || sample->basis == BASIS_TESTED)
+        *sample =
+            (struct sample){.value = sample->value, .origin = head, .basis = BASIS_FIRST_ROUND};
+    else if (sample->basis != BASIS_LIMIT)
+        *sample = (struct sample){0};
+}
+
+static const struct estimate *loosen(struct visit *visit, const struct estimate *start,
+                                     uint32_t effects)
+{
+    struct pool *pool = &visit->surveyor->pool;
+    struct estimate *value = pool_copy(pool, knowledge_resolve(visit->now, pool, start));
+    location_id head = visit->shape->blocks[visit->block].first;
+    value->is_own_counter |= value->is_exact && value->low.basis == BASIS_OWN;
+    value->sum = (struct sum){pool_atom(pool), 0};
+    value->end.atom = 0;
+    value->test = 0;
+    value->is_exact = value->is_sure_fault = value->is_not_null = false;
+    value->sources |=
+        SOURCE_COUNTER | SOURCE_FORMULA | SOURCE_RESULT |
+        (effects & (EFFECT_READS | EFFECT_CALLS | EFFECT_LEAVES) ? SOURCE_STEERED : 0);
+    keep_for_first_round(&value->low, head);
+    keep_for_first_round(&value->high, head);
+    keep_for_first_round(&value->fault, head);
+    return value;
+}
+
+static void enter_loop(struct visit *visit)
+{
+    const struct surveyor *surveyor = visit->surveyor;
+    const struct shape *shape = visit->shape;
+    g_autofree bool *is_changed = g_new0(bool, visit->now->slot_count + 1);
+    uint32_t effects = 0;
+    for (uint32_t index = visit->block; index < shape->count; index++) {
+        if (!shape_is_in_loop(shape, index, visit->block))
+            continue;
+        effects |= shape->blocks[index].effects;
+        FOR_EACH_LOCATION(location, surveyor->unit, &shape->blocks[index])
+        is_changed[surveyor->slot_of[unit_operation(surveyor->unit, location)->result]] = true;
+    }
+    if (effects & (EFFECT_WRITES | EFFECT_CALLS))
+        visit->now->cell_count = 0;
+    for (uint32_t slot = 0; slot < visit->now->slot_count; slot++)
+        if (is_changed[slot + 1] && visit->now->slots[slot])
+            visit->now->slots[slot] = loosen(visit, visit->now->slots[slot], effects);
+}
+
+static void go_through_block(struct visit *visit)
+{
+    const struct unit *unit = visit->surveyor->unit;
+    const struct block *block = &visit->shape->blocks[visit->block];
+    visit->outcome.effects |= block->effects;
+    if (block->loop == visit->block)
+        enter_loop(visit);
+    FOR_EACH_LOCATION(location, unit, block)
+    {
+        const struct operation *operation = unit_operation(unit, location);
+        visit->location = location;
+        if (operation->opcode == OP_BRANCH) {
+            branch(visit, operation);
+            return;
+        }
+        if (!perform(visit, operation))
+            return;
+    }
+    arrive(visit, g_steal_pointer(&visit->now), block->successors[0]);
+}
+
+/* Gives a slot to each variable that is assigned more than once. */
+static void find_locals(struct surveyor *surveyor, function_id function, const struct shape *shape)
+{
+    const struct unit *unit = surveyor->unit;
+    struct profile *profile = &surveyor->profiles[function];
+    struct span parameters = unit_function(unit, function)->parameters;
+    profile->locals = g_array_new(FALSE, FALSE, sizeof(variable_id));
+    for (uint32_t index = 0; index < parameters.count; index++)
+        surveyor->value_of[unit_list_item(unit, parameters, index)] = &nothing;
+    for (uint32_t index = 0; index < shape->count; index++) {
+        FOR_EACH_LOCATION(location, unit, &shape->blocks[index])
+        {
+            variable_id variable = unit_operation(unit, location)->result;
+            if (!variable || unit_variable(unit, variable)->storage != STORAGE_LOCAL)
+                continue;
+            if (!surveyor->value_of[variable])
+                g_array_append_val(profile->locals, variable);
+            else if (!surveyor->slot_of[variable])
+                surveyor->slot_of[variable] = ++profile->slot_count;
+            surveyor->value_of[variable] = &nothing;
+        }
+    }
+}
+
+static void begin_visit(struct visit *visit)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    struct profile *profile = &surveyor->profiles[visit->function];
+    struct span parameters = unit_function(surveyor->unit, visit->function)->parameters;
+    if (!profile->locals)
+        find_locals(surveyor, visit->function, visit->shape);
+    FOR_EACH(variable_id, variable, profile->locals)
+        surveyor->value_of[*variable] = NULL;
+    visit->arriving[0] = knowledge_new(profile->slot_count);
+    for (uint32_t index = 0; index < parameters.count; index++) {
+        variable_id parameter = unit_list_item(surveyor->unit, parameters, index);
+        uint32_t slot = surveyor->slot_of[parameter];
+        *(slot ? &visit->arriving[0]->slots[slot - 1] : &surveyor->value_of[parameter]) =
+            visit->arguments[index];
+    }
+}
+
+struct outcome survey_visit(struct surveyor *surveyor, function_id function, struct visit *caller,
+                            const struct estimate **arguments)
+{
+    const struct shape *shape = shape_of(surveyor->shapes, function);
+    g_autofree struct knowledge **arriving = g_new0(struct knowledge *, shape->count);
+    struct visit visit = {.surveyor = surveyor,
+                          .caller = caller,
+                          .function = function,
+                          .shape = shape,
+                          .arguments = arguments,
+                          .arriving = arriving,
+                          .depth = caller ? caller->depth + 1 : 0};
+    size_t used = surveyor->pool.used;
+    surveyor->profiles[function].is_active = true;
+    begin_visit(&visit);
+    for (; visit.block < shape->count; visit.block++) {
+        visit.now = g_steal_pointer(&arriving[visit.block]);
+        if (visit.now)
+            go_through_block(&visit);
+        g_clear_pointer(&visit.now, g_free);
+    }
+    survey_judge_reads(&visit);
+    g_clear_pointer(&visit.guards, g_array_unref);
+    g_clear_pointer(&visit.reads, g_array_unref);
+    g_clear_pointer(&visit.blocks, g_array_unref);
+    surveyor->profiles[function].is_active = false;
+    surveyor->pool.used = used;
+    visit.outcome.frees &= ~visit.kept;
+    return visit.outcome;
+}
+
+void survey_unit(struct shapes *shapes, const bool *is_open, GArray *suspects)
+{
+    const struct unit *unit = shapes->unit;
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) outcomes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree struct profile *profiles = g_new0(struct profile, unit->functions->len);
+    g_autofree uint32_t *slot_of = g_new0(uint32_t, unit->variables->len);
+    g_autofree const struct estimate **value_of =
+        g_new0(const struct estimate *, unit->variables->len);
+    struct surveyor surveyor = {unit,
+                                shapes,
+                                is_open,
+                                suspects,
+                                reported,
+                                outcomes,
+                                profiles,
+                                slot_of,
+                                value_of,
+                                .constants.atoms = G_MAXINT64,
+                                .allowance =
+                                    LEAST_ALLOWANCE + (int64_t)REVISITS * unit->operations->len};
+    FOR_EACH_ID(function, unit->functions)
+        if (unit_function(unit, function)->entry && !is_synthetic(unit, function))
+            survey_alone(&surveyor, function);
+    FOR_EACH_ID(function, unit->functions)
+        g_clear_pointer(&profiles[function].locals, g_array_unref);
+    pool_clear(&surveyor.pool);
+    pool_clear(&surveyor.constants);
+}

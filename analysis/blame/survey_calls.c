@@ -1,0 +1,209 @@
+/* What the survey makes of calls and returns. */
+#include "analysis/blame/survey.h"
+
+enum {
+    DEEPEST_USER_CALL = MOST_SUSPECT_CALLS - 2, /* the rest is for library models */
+    FREEABLE_PARAMETERS = 32,
+    SMALL_MODEL = 60 /* operations */
+};
+
+static bool points_to_bytes(const struct unit *unit, const struct type *type)
+{
+    const struct type *target = unit_type(unit, type->target);
+    return type->kind == TYPE_POINTER && target->kind == TYPE_INTEGER && target->bits == 8 &&
+           !target->is_signed && g_strcmp0(unit_string(unit, target->name), "char") != 0 &&
+           g_strcmp0(unit_string(unit, target->name), "const char") != 0;
+}
+
+const struct outcome *survey_alone(struct surveyor *surveyor, function_id function)
+{
+    static const struct outcome unseen = {.returns = true,
+                                          .effects = EFFECT_WRITES | EFFECT_LEAVES};
+    const struct unit *unit = surveyor->unit;
+    struct profile *profile = &surveyor->profiles[function];
+    if (profile->has_outcome)
+        return &profile->outcome;
+    if (profile->is_active)
+        return &unseen;
+    struct span parameters = unit_function(unit, function)->parameters;
+    g_autofree const struct estimate **arguments =
+        g_new0(const struct estimate *, parameters.count + 1);
+    for (uint32_t index = 0; index < parameters.count; index++) {
+        const struct type *type = unit_type_of(unit, unit_list_item(unit, parameters, index));
+        struct estimate *argument = estimate_unknown(
+            &surveyor->pool, type, type->kind == TYPE_POINTER ? SOURCE_OUTSIDE : SOURCE_ARGUMENT);
+        if (points_to_bytes(unit, type) && index < G_MAXUINT8 && !is_synthetic(unit, function)) {
+            argument->buffer = (uint8_t)(index + 1);
+            argument->sources = SOURCE_BUFFER;
+        }
+        arguments[index] = argument;
+    }
+    profile->outcome = survey_visit(surveyor, function, NULL, arguments);
+    profile->has_outcome = true;
+    return &profile->outcome;
+}
+
+static bool reads_at_index(const struct estimate *argument)
+{
+    return argument->buffer && argument->sources & SOURCE_INDEX;
+}
+
+static uint64_t hash_argument(uint64_t hash, const struct estimate *argument)
+{
+    const struct sample *samples[] = {&argument->low, &argument->high, &argument->fault};
+    for (size_t index = 0; index < G_N_ELEMENTS(samples); index++)
+        if (samples[index]->basis)
+            hash = atom_mix(hash, (uint64_t)samples[index]->value * 64 +
+                                      samples[index]->basis * 4U + index);
+    hash = atom_mix(hash, argument->extent * 4 + argument->is_exact * 2U + argument->is_sure_fault);
+    return reads_at_index(argument) || argument->end.atom ? atom_mix(hash, argument->sum.atom)
+                                                          : hash;
+}
+
+/* `is_fresh` is set unless the outcome is a remembered one, whose atoms are out of date. */
+static struct outcome outcome_for(struct visit *visit, function_id callee,
+                                  const struct estimate **arguments, uint32_t count, bool *is_fresh)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    uint32_t length = shape_of(surveyor->shapes, callee)->length;
+    bool is_model = is_synthetic(surveyor->unit, callee);
+    bool is_possible = !surveyor->profiles[callee].is_active &&
+                       visit->depth < (is_model ? MOST_SUSPECT_CALLS : DEEPEST_USER_CALL);
+    *is_fresh = is_possible && is_model && length <= SMALL_MODEL &&
+                (!visit->depth || surveyor->allowance > 0);
+    if (*is_fresh)
+        return survey_visit(surveyor, callee, visit, arguments);
+    const struct outcome *general = survey_alone(surveyor, callee);
+    uint64_t hash = callee;
+    bool is_special = false;
+    for (uint32_t index = 0; index < count; index++) {
+        hash = hash_argument(hash, arguments[index]);
+        is_special |= estimate_has_samples(arguments[index]) || reads_at_index(arguments[index]);
+    }
+    if (!is_special || !is_possible || !general->has_open_checks)
+        return *general;
+    const struct outcome *known = g_hash_table_lookup(surveyor->outcomes, GSIZE_TO_POINTER(hash));
+    if (known || surveyor->allowance <= 0)
+        return *(known ?: general);
+    guint suspect_count = surveyor->suspects->len;
+    surveyor->allowance -= length;
+    struct outcome outcome = survey_visit(surveyor, callee, visit, arguments);
+    if (surveyor->suspects->len == suspect_count)
+        g_hash_table_insert(surveyor->outcomes, GSIZE_TO_POINTER(hash),
+                            g_memdup2(&outcome, sizeof outcome));
+    *is_fresh = true;
+    return outcome;
+}
+
+/* A caller answers for a result that its callee had no choice in, and for a declared input. */
+static void adopt_sample(struct sample *sample, bool is_exact, location_id call)
+{
+    if (sample->basis && is_exact)
+        *sample = (struct sample){.value = sample->value, .origin = call, .basis = BASIS_OWN};
+    else if (sample->basis != BASIS_INPUT)
+        *sample = (struct sample){0};
+}
+
+static struct estimate *adopt_result(struct visit *visit, const struct outcome *outcome,
+                                     const struct type *type, uint8_t sources, bool is_fresh)
+{
+    struct pool *pool = &visit->surveyor->pool;
+    if (!outcome->result.bits)
+        return estimate_unknown(pool, type, SOURCE_OUTSIDE);
+    struct estimate *result = pool_copy(pool, &outcome->result);
+    adopt_sample(&result->low, result->is_exact, visit->location);
+    adopt_sample(&result->high, result->is_exact, visit->location);
+    adopt_sample(&result->fault, result->is_sure_fault, visit->location);
+    result->test = 0;
+    result->is_own_counter = false;
+    result->sources |= sources | (result->sources & SOURCE_FORMULA ? SOURCE_RESULT : 0);
+    if (!is_fresh && result->sum.atom) {
+        result->sum = (struct sum){pool_atom(pool), 0};
+        result->end.atom = result->end.atom ? pool_atom(pool) : 0;
+        result->buffer = 0;
+    }
+    return result;
+}
+
+static void note_allocation(struct visit *visit, const struct estimate *result)
+{
+    const struct surveyor *surveyor = visit->surveyor;
+    struct own_block block = {result, visit->location,
+                              unit_object(surveyor->unit, surveyor->allocated)->leak_check};
+    if (!visit->caller && result->end.atom && surveyor->is_open[block.leak_check])
+        append_to(&visit->blocks, &block, sizeof block);
+}
+
+bool survey_call(struct visit *visit, const struct operation *call)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    const struct unit *unit = surveyor->unit;
+    function_id callee = unit_callee(unit, call);
+    uint32_t count = call->arguments.count;
+    g_autofree const struct estimate **arguments = g_new0(const struct estimate *, count + 1);
+    uint8_t sources = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        arguments[index] =
+            survey_sign(visit, survey_read(visit, unit_list_item(unit, call->arguments, index)));
+        sources |= arguments[index]->sources & ~(SOURCE_FORMULA | SOURCE_RESULT);
+        if (!is_synthetic(unit, callee))
+            survey_give_away(visit, arguments[index]);
+    }
+    bool is_fresh = false;
+    surveyor->allocated = 0;
+    struct outcome outcome = outcome_for(visit, callee, arguments, count, &is_fresh);
+    visit->outcome.effects |= outcome.effects;
+    visit->outcome.has_open_checks |= outcome.has_open_checks;
+    if (outcome.effects & EFFECT_WRITES && is_synthetic(unit, callee))
+        for (uint32_t index = 0; index < count; index++)
+            knowledge_forget_object(visit->now, arguments[index]->sum.atom);
+    else if (outcome.effects & EFFECT_WRITES)
+        visit->now->cell_count = 0;
+    if (outcome.effects & EFFECT_LEAVES)
+        knowledge_note_detour(visit->now, visit->block);
+    for (uint32_t index = 0; index < MIN(count, FREEABLE_PARAMETERS); index++)
+        if (outcome.frees >> index & 1)
+            survey_release(visit, arguments[index]);
+    if (call->result && outcome.returns) {
+        struct estimate *result =
+            adopt_result(visit, &outcome, unit_type_of(unit, call->result), sources, is_fresh);
+        if (is_synthetic(unit, callee))
+            note_allocation(visit, result);
+        survey_write(visit, call->result, result);
+    }
+    return outcome.returns;
+}
+
+static void note_frees(struct visit *visit)
+{
+    uint32_t count = unit_function(visit->surveyor->unit, visit->function)->parameters.count;
+    for (uint32_t index = 0; index < MIN(count, FREEABLE_PARAMETERS); index++) {
+        const struct estimate *argument = visit->arguments[index];
+        const struct estimate *now =
+            knowledge_resolve(visit->now, &visit->surveyor->pool, argument);
+        if (!now->is_sure_fault || argument->is_sure_fault)
+            visit->kept |= 1U << index;
+        else if (now->fault.value == FAULT_FREED)
+            visit->outcome.frees |= 1U << index;
+    }
+}
+
+void survey_return(struct visit *visit, const struct operation *operation)
+{
+    struct pool *pool = &visit->surveyor->pool;
+    struct outcome *outcome = &visit->outcome;
+    const struct estimate *sides[] = {&outcome->result, survey_read(visit, operation->operands[0])};
+    survey_judge_leaks(visit, sides[1]);
+    note_frees(visit);
+    if (!outcome->returns) {
+        outcome->result = *sides[1];
+    } else {
+        bool is_same = sums_agree(sides[0]->sum, sides[1]->sum);
+        outcome->result = *estimate_join(pool, sides, (uint32_t[2]){0});
+        outcome->result.sources |= SOURCE_FORMULA;
+        if (!is_same)
+            outcome->result.sum = (struct sum){pool_atom(pool), 0};
+    }
+    outcome->result.sources |= visit->now->steering ? SOURCE_STEERED : 0;
+    outcome->returns = true;
+}
