@@ -18,6 +18,8 @@ static const char usage[] =
     "      Verify the programs that the files in compile_commands.json make together.\n"
     "  vouch link [OPTION...] OBJECT-ARCHIVE-OR-PROGRAM...\n"
     "      Likewise for code compiled with 'embed'. It takes the options of 'check'.\n"
+    "  vouch report [--html|--sarif|--json] [OPTION...] [BUILD-FOLDER...]\n"
+    "      Sum up what the compiles of a build found, by file and function.\n"
     "  vouch replay --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
     "      Compile the file and run it on a violation witness's inputs.\n"
     "  vouch validate --witness WITNESS [OPTION...] FILE [-- COMPILER-FLAG...]\n"
@@ -60,6 +62,7 @@ void help_print(FILE *stream)
 {
     fputs(usage, stream);
     print_options(stream, "check", SCOPE_CHECK);
+    print_options(stream, "report", SCOPE_REPORT);
     print_options(stream, "replay", SCOPE_REPLAY);
     print_options(stream, "validate", SCOPE_VALIDATE);
     print_options(stream, "annotate", SCOPE_ANNOTATE);

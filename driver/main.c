@@ -15,6 +15,7 @@ static const struct {
     {"replay", SCOPE_REPLAY, command_replay},      {"validate", SCOPE_VALIDATE, command_validate},
     {"worker", SCOPE_COMPILE, command_worker},     {"link", SCOPE_CHECK, command_link},
     {"embedder", SCOPE_COMPILE, command_embedder}, {"dap", SCOPE_CHECK, command_dap},
+    {"report", SCOPE_REPORT, command_report},
 };
 
 static bool asks_for_help(char **words)

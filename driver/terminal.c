@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/results/wording.h"
+#include "analysis/triage/warnings.h"
 
 enum {
     MOST_REASONS = 3,
@@ -80,8 +81,12 @@ static void print_counts(const char *file, const struct results *results)
                                          VERDICT_UNKNOWN, VERDICT_NOT_ANALYSED};
     unsigned counts[VERDICT_COUNT] = {0};
     unsigned total = results->findings->len;
-    FOR_EACH(struct finding, finding, results->findings)
+    unsigned suppressed = 0, known = 0;
+    FOR_EACH(struct finding, finding, results->findings) {
         counts[finding->verdict]++;
+        suppressed += finding->waiver.suppression != NULL;
+        known += finding->waiver.is_known && !finding->waiver.suppression;
+    }
     printf("%s: %u check%s", file, total, total == 1 ? "" : "s");
     const char *separator = ":";
     for (size_t index = 0; index < G_N_ELEMENTS(order); index++) {
@@ -90,6 +95,10 @@ static void print_counts(const char *file, const struct results *results)
         printf("%s %u %s", separator, counts[order[index]], verdict_name(order[index]));
         separator = ",";
     }
+    if (suppressed)
+        printf("; %u suppressed", suppressed);
+    if (known)
+        printf("; %u in the baseline", known);
     putchar('\n');
 }
 
@@ -127,8 +136,9 @@ static void print_summary(const char *file, const struct results *results,
     fflush(stdout);
 }
 
-void terminal_show(const char *file, const struct results *results, const struct options *options)
+void terminal_show(const char *file, struct results *results, const struct options *options)
 {
+    results_waive(results, options, NULL);
     struct printer printer = {.file = file};
     results_tell(results, options, print_message, &printer);
     g_strfreev(printer.lines);

@@ -6,6 +6,7 @@
 #include "analysis/options/options.h"
 #include "analysis/results/results.h"
 
-void terminal_show(const char *file, const struct results *results, const struct options *options);
+/* Applies the suppressions and the baseline first. */
+void terminal_show(const char *file, struct results *results, const struct options *options);
 
 #endif

@@ -5,11 +5,14 @@
 
 #include "analysis/options/settings.h"
 #include "analysis/system/process.h"
+#include "analysis/triage/warnings.h"
 #include "plugin/ccache.h"
 #include "plugin/diagnostics.h"
 #include "plugin/embed.h"
 #include "plugin/invocation.h"
+#include "plugin/pragma.h"
 #include "plugin/probes.h"
+#include "plugin/recording.h"
 #include "plugin/shortcut.h"
 #include "plugin/trace.h"
 #include "witness/files.h"
@@ -164,16 +167,20 @@ static void finish(void *, void *context)
     g_autofree char *witness_folder = choose_witness_folder(self);
     if (witness_folder)
         witness_remove_files(witness_folder, invocation_source(self->compile));
-    if (seen_error() || werrorcount || self->options.skip)
+    struct record *record = recording_start(self->compile, &self->options);
+    if (seen_error() || werrorcount)
         return;
 
     g_autoptr(GError) problem = NULL;
-    struct results *results = find_results(self, witness_folder, &problem);
+    struct results *results =
+        self->options.skip ? results_new() : find_results(self, witness_folder, &problem);
     if (!results) {
         results = results_new();
         results_add_note(results, "vouch-worker", "this file is not verified: %s",
                          problem->message);
     }
+    recording_finish(record, results);
+    results_waive(results, &self->options, NULL);
     diagnostics_show(results, &self->options);
     results_free(results);
 }
@@ -207,5 +214,6 @@ void parent_start(const plugin_name_args *plugin)
         self->input_copy = copy_standard_input();
     register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, self);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, NULL);
+    pragma_accept(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_FINISH, finish, self);
 }

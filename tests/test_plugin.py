@@ -20,7 +20,7 @@ class Diagnostics(ScratchTest):
         self.assertIn("In function 'share'", result.stderr)
         self.assertIn("'input' is 7", result.stderr)
         self.assertNotIn("included from", result.stderr)
-        self.assertEqual(self.files(), ["a.c", "a.o", "a.vouch-1.graphml", "a.vouch-1.yml"])
+        self.assertEqual(self.files(), ["a.c", "a.o", "a.vouch-1.graphml", "a.vouch-1.yml", "a.vouch.json"])
 
     def test_only_violations_are_shown_by_default(self):
         self.assertEqual(self.build(PROVED).stderr + self.build(CONDITIONAL).stderr, "")
@@ -71,7 +71,7 @@ class Transparency(ScratchTest):
         command = ["-c", "-MD", "-fstack-usage", "-fdump-tree-original", "--coverage", self.write("a.c", FAULTY).name]
         run([COMPILER, *command], self.folder)
         plain = self.files(), (self.folder / "a.d").read_text()
-        self.assertRegex(self.compile(*command, options=["witness=none"]).stderr, WARNING)
+        self.assertRegex(self.compile(*command, options=["witness=none", "no-record"]).stderr, WARNING)
         self.assertEqual((self.files(), (self.folder / "a.d").read_text()), plain)
 
     def test_other_languages_and_stages_pass_through(self):

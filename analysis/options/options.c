@@ -8,6 +8,7 @@ enum {
     BUILD_SECONDS = 60,
     CHECK_SECONDS = 60,
     REPLAY_SECONDS = 10,
+    DETAIL_SECONDS = 30,
     BUILD_MEBIBYTES = 2048,
     COMMAND_MEBIBYTES = 4096,
     LARGEST_NUMBER = 1000000000,
@@ -141,7 +142,50 @@ SETTER(set_no_ini)
     return true;
 }
 
+SETTER(set_baseline)
+{
+    g_free(options->baseline_file);
+    options->baseline_file = g_str_equal(value, "off") ? NULL : g_strdup(value);
+    return true;
+}
+
+SETTER(set_output)
+{
+    g_free(options->output_file);
+    options->output_file = g_strdup(value);
+    return true;
+}
+
+SETTER(set_report_format)
+{
+    bool is_html = g_str_equal(row->key, "html");
+    enum report_format format = g_str_equal(row->key, "json") ? REPORT_AS_JSON
+                                : is_html                     ? REPORT_AS_HTML
+                                                              : REPORT_AS_SARIF;
+    if (options->report_format && options->report_format != format) {
+        g_set_error(error, OPTIONS_ERROR, 0, "choose one of --html, --sarif and --json");
+        return false;
+    }
+    options->report_format = format;
+    return true;
+}
+
+SETTER(set_by)
+{
+    int index = choose(row, value, error);
+    options->by_function = index == 0;
+    return index >= 0;
+}
+
+SETTER(set_detail_time)
+{
+    options->detail_seconds = 0;
+    return g_str_equal(value, "0") || set_number(&options->detail_seconds, row, value, error);
+}
+
+SWITCH_SETTER(update_baseline)
 SWITCH_SETTER(skip)
+SWITCH_SETTER(no_record)
 CHOICE_SETTER(engine, ENGINE_AUTO)
 CHOICE_SETTER(effort, EFFORT_BUILD)
 CHOICE_SETTER(report, REPORT_VIOLATED)
@@ -174,11 +218,25 @@ const struct option_row option_table[] = {
      "A small, repeatable budget, or until the timeout", set_effort},
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
-    {"report", ANALYSING, "violated|unproved|all", "Which verdicts are printed", set_report},
+    {"report", ANALYSING | SCOPE_REPORT, "violated|unproved|all", "Which verdicts are printed",
+     set_report},
     {"skip", ANALYSING, NULL, "Leave the file unverified; meant for .vouch.ini", set_skip},
+    {"baseline", ANALYSING | SCOPE_REPORT, "FILE|off",
+     "Only warnings that it does not list are new", set_baseline},
+    {"update-baseline", SCOPE_REPORT, NULL, "Write the present warnings to the baseline",
+     set_update_baseline},
+    {"html", SCOPE_REPORT, NULL, "Write one page that needs no other file", set_report_format},
+    {"sarif", SCOPE_REPORT, NULL, "Write the warnings as SARIF 2.1.0", set_report_format},
+    {"json", SCOPE_REPORT, NULL, "Write every check as JSON", set_report_format},
+    {"output", SCOPE_REPORT, "FILE", "Where to write, in place of standard output", set_output},
+    {"by", SCOPE_REPORT, "function|file", "The rows of the table", set_by},
+    {"detail-time", SCOPE_REPORT, "SECONDS",
+     "CPU time for the page's conditions, coverage and pictures", set_detail_time},
+    {"no-record", SCOPE_COMPILE, NULL, "Leave no results for 'vouch report'", set_no_record},
     {"no-ini", ~0U, NULL, "Read no .vouch.ini", set_no_ini},
-    {"error", ANALYSING, NULL, "Violations are errors", set_error},
-    {"no-error", ANALYSING, NULL, "Violations stay warnings, even under -Werror", set_no_error},
+    {"error", ANALYSING | SCOPE_REPORT, NULL, "Violations are errors", set_error},
+    {"no-error", ANALYSING | SCOPE_REPORT, NULL, "Violations stay warnings, even under -Werror",
+     set_no_error},
     {"witness", ANALYSING, "graphml,yaml|none", "Which witnesses are written", set_witness},
     {"witness-dir", ANALYSING, "FOLDER", "Where witnesses are written", set_witness_folder},
     {"witness", SCOPE_REPLAY, "FILE", "The violation witness to replay", set_witness_file},
@@ -204,6 +262,8 @@ struct options options_default(enum option_scope scope)
     uint32_t command_seconds = scope == SCOPE_REPLAY ? REPLAY_SECONDS : CHECK_SECONDS;
     return (struct options){
         .scope = scope,
+        .by_function = true,
+        .detail_seconds = DETAIL_SECONDS,
         .properties = PROPERTIES_DEFAULT,
         .effort = build ? EFFORT_BUILD : EFFORT_DEEP,
         .timeout_seconds = build ? BUILD_SECONDS : command_seconds,

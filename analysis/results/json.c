@@ -1,15 +1,11 @@
 /* Both directions walk one description of the records, so they cannot drift apart. */
 #include "analysis/results/json.h"
 
-#include <jansson.h>
 #include <stddef.h>
 #include <string.h>
 
 #include "analysis/results/fields.h"
-
-enum {
-    RESULTS_VERSION = 1
-};
+#include "analysis/results/stored.h"
 
 #define FIELD(record, member, ...)                                                                 \
     {                                                                                              \
@@ -91,89 +87,101 @@ const struct field results_fields[] = {
     {0},
 };
 
-/* JSON strings are Unicode, but paths and source text are bytes. */
-static json_t *write_text(const char *text)
+/* Every compile writes its results, so they go straight into text: a tree of Jansson's values
+   would take several times as long. */
+static void write_text(GString *out, const char *text)
 {
-    if (g_utf8_validate(text, -1, NULL))
-        return json_string(text);
-    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
-    return json_pack("{ss}", "base64", encoded);
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (!*end) {
+        g_string_append_c(g_string_append_len(g_string_append_c(out, '"'), text, end - text), '"');
+        return;
+    }
+    json_auto_t *value = stored_from_text(text);
+    g_autofree char *escaped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    g_string_append(out, escaped);
 }
 
-static json_t *write_record(const struct field *fields, const void *record);
-
-static json_t *write_records(const struct field *fields, GArray *records)
+static void write_number(GString *out, uint64_t number)
 {
-    json_t *array = json_array();
-    for (unsigned index = 0; index < records->len; index++)
-        json_array_append_new(array, write_record(fields, element_of(records, index)));
-    return array;
+    const unsigned base = 10;
+    if (number >= base)
+        write_number(out, number / base);
+    g_string_append_c(out, (char)('0' + number % base));
 }
 
-static json_t *write_texts(const GPtrArray *texts)
+static void write_record(GString *out, const struct field *fields, const void *record);
+
+static void write_array(GString *out, const struct field *field, void *array)
 {
-    json_t *array = json_array();
-    for (unsigned index = 0; index < texts->len; index++)
-        json_array_append_new(array, write_text(texts->pdata[index]));
-    return array;
+    bool has_texts = field->type == FIELD_TEXTS;
+    unsigned length = has_texts ? ((GPtrArray *)array)->len : ((GArray *)array)->len;
+    g_string_append_c(out, '[');
+    for (unsigned index = 0; index < length; index++) {
+        if (index)
+            g_string_append_c(out, ',');
+        if (has_texts)
+            write_text(out, ((GPtrArray *)array)->pdata[index]);
+        else
+            write_record(out, field->members, element_of(array, index));
+    }
+    g_string_append_c(out, ']');
 }
 
-/* NULL for a value that is absent. */
-static json_t *write_field(const struct field *field, const void *value)
+static void write_field(GString *out, const struct field *field, const void *value)
 {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
     switch (field->type) {
     case FIELD_TEXT:
-        return *(char *const *)value ? write_text(*(char *const *)value) : NULL;
+        write_text(out, *(char *const *)value);
+        break;
     case FIELD_FLAG:
-        return json_boolean(*(const bool *)value);
+        g_string_append(out, *(const bool *)value ? "true" : "false");
+        break;
     case FIELD_NUMBER:
-        return json_integer(*(const uint32_t *)value);
+        write_number(out, *(const uint32_t *)value);
+        break;
     case FIELD_LONG:
-        return json_integer((json_int_t) * (const uint64_t *)value);
+        write_number(out, MIN(*(const uint64_t *)value, INT64_MAX));
+        break;
     case FIELD_REAL:
-        return json_real(*(const double *)value);
+        g_string_append(out,
+                        g_ascii_formatd(digits, sizeof digits, "%.6f", *(const double *)value));
+        break;
     case FIELD_RECORD:
-        return write_record(field->members, value);
+        write_record(out, field->members, value);
+        break;
     case FIELD_RECORDS:
-        return *(GArray *const *)value ? write_records(field->members, *(GArray *const *)value)
-                                       : NULL;
     case FIELD_TEXTS:
-        return write_texts(*(GPtrArray *const *)value);
+        write_array(out, field, *(void *const *)value);
+        break;
     }
-    return NULL;
 }
 
-static json_t *write_record(const struct field *fields, const void *record)
+static void write_record(GString *out, const struct field *fields, const void *record)
 {
-    json_t *object = json_object();
+    bool is_first = true;
+    g_string_append_c(out, '{');
     for (const struct field *field = fields; field->name; field++) {
-        json_t *value = write_field(field, (const char *)record + field->offset);
-        if (value)
-            json_object_set_new(object, field->name, value);
+        const void *value = (const char *)record + field->offset;
+        bool is_pointer =
+            field->type == FIELD_TEXT || field->type == FIELD_RECORDS || field->type == FIELD_TEXTS;
+        if (is_pointer && !*(void *const *)value)
+            continue;
+        if (!is_first)
+            g_string_append_c(out, ',');
+        g_string_append(g_string_append_c(out, '"'), field->name);
+        g_string_append_c(g_string_append_c(out, '"'), ':');
+        write_field(out, field, value);
+        is_first = false;
     }
-    return object;
+    g_string_append_c(out, '}');
 }
 
-char *results_to_json(const struct results *results)
+void results_to_json(GString *out, const struct results *results)
 {
-    json_t *root = json_pack("{siso}", "version", RESULTS_VERSION, "results",
-                             write_record(results_fields, results));
-    char *text = json_dumps(root, JSON_COMPACT);
-    json_decref(root);
-    return text;
-}
-
-static bool read_text(const json_t *json, char **text)
-{
-    const char *encoded = json_string_value(json_object_get(json, "base64"));
-    if (encoded) {
-        gsize length = 0;
-        g_autofree guchar *bytes = g_base64_decode(encoded, &length);
-        *text = g_strndup((const char *)bytes, length);
-    } else {
-        *text = g_strdup(json_string_value(json));
-    }
-    return *text != NULL;
+    write_record(out, results_fields, results);
 }
 
 static bool read_record(const struct field *fields, const json_t *json, void *record);
@@ -189,23 +197,16 @@ static bool read_records(const struct field *field, const json_t *json, GArray *
     return json_is_array(json);
 }
 
-static bool read_texts(const json_t *json, GPtrArray *texts)
-{
-    for (size_t index = 0; index < json_array_size(json); index++) {
-        char *text = NULL;
-        if (!read_text(json_array_get(json, index), &text))
-            return false;
-        g_ptr_array_add(texts, text);
-    }
-    return json_is_array(json);
-}
-
 static bool read_field(const struct field *field, const json_t *json, void *value)
 {
+    /* A record on disk may be older than a member. */
+    if (!json)
+        return field->members != finding_fields;
     json_int_t number = json_integer_value(json);
     switch (field->type) {
     case FIELD_TEXT:
-        return !json || read_text(json, value);
+        *(char **)value = stored_text(json);
+        return *(char **)value;
     case FIELD_FLAG:
         *(bool *)value = json_is_true(json);
         return json_is_boolean(json);
@@ -222,9 +223,11 @@ static bool read_field(const struct field *field, const json_t *json, void *valu
     case FIELD_RECORD:
         return read_record(field->members, json, value);
     case FIELD_RECORDS:
-        return (!json && field->new_array) || read_records(field, json, value);
+        return read_records(field, json, value);
     case FIELD_TEXTS:
-        return read_texts(json, *(GPtrArray **)value);
+        if (!*(GPtrArray **)value)
+            *(GPtrArray **)value = g_ptr_array_new_with_free_func(g_free);
+        return stored_texts(json, *(GPtrArray **)value);
     }
     return false;
 }
@@ -237,25 +240,10 @@ static bool read_record(const struct field *fields, const json_t *json, void *re
     return json_is_object(json);
 }
 
-struct results *results_from_json(const char *text, GError **error)
+struct results *results_from_json(const json_t *json)
 {
-    GQuark domain = g_quark_from_static_string("vouch-results");
-    json_error_t problem;
-    json_t *root = json_loads(text, 0, &problem);
-    if (!root) {
-        g_set_error(error, domain, 0, "the results are not JSON: %s", problem.text);
-        return NULL;
-    }
-    json_int_t version = json_integer_value(json_object_get(root, "version"));
     struct results *results = results_new();
-    if (version != RESULTS_VERSION) {
-        g_set_error(error, domain, 0, "the results have version %lld, not %d", version,
-                    RESULTS_VERSION);
+    if (!read_record(results_fields, json, results))
         g_clear_pointer(&results, results_free);
-    } else if (!read_record(results_fields, json_object_get(root, "results"), results)) {
-        g_set_error(error, domain, 0, "the results are malformed");
-        g_clear_pointer(&results, results_free);
-    }
-    json_decref(root);
     return results;
 }

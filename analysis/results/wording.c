@@ -84,6 +84,23 @@ static void tell(const struct teller *teller, struct message message, const char
     teller->show(&message, teller->context);
 }
 
+/* An accepted warning is only a note, and only where every verdict is asked for. */
+static void tell_unless_waived(const struct teller *teller, struct message message, const char *tag,
+                               const struct waiver *waiver)
+{
+    g_autofree char *text = NULL;
+    if (waiver->suppression)
+        text = g_strdup_printf("suppressed: %s (%s)", message.text, waiver->suppression);
+    else if (waiver->is_known)
+        text = g_strdup_printf("in the baseline: %s", message.text);
+    if (text && teller->options->report != REPORT_ALL)
+        return;
+    if (text)
+        message =
+            (struct message){.place = message.place, .function = message.function, .text = text};
+    tell(teller, message, tag);
+}
+
 static void tell_finding(const struct teller *teller, const struct finding *finding)
 {
     const struct options *options = teller->options;
@@ -106,7 +123,7 @@ static void tell_finding(const struct teller *teller, const struct finding *find
     else if (finding->verdict == VERDICT_PROVED && finding->engine)
         g_string_append_printf(text, " (by %s)", finding->engine);
     message.text = text->str;
-    tell(teller, message, check_tag(finding->kind));
+    tell_unless_waived(teller, message, check_tag(finding->kind), &finding->waiver);
 }
 
 static void tell_note(const struct teller *teller, const char *tag, char *text)
@@ -125,7 +142,7 @@ void results_tell(const struct results *results, const struct options *options,
         struct message message = {.severity = remark->is_warning ? SEVERITY_WARNING : SEVERITY_NOTE,
                                   .place = remark->place,
                                   .text = remark->text};
-        tell(&teller, message, remark->tag ?: "vouch-unit");
+        tell_unless_waived(&teller, message, remark->tag ?: "vouch-unit", &remark->waiver);
     }
     /* The command's summary has these two. */
     if (!options->whole_program && options->report != REPORT_VIOLATED && results->incomplete)

@@ -1,0 +1,98 @@
+#include "analysis/results/stored.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum {
+    LARGEST_MEBIBYTES = 256
+};
+
+static const char *obstacle_to_reading(const char *path)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return g_strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    return status.st_size > (off_t)LARGEST_MEBIBYTES << 20 ? "it is larger than 256 MiB" : NULL;
+}
+
+static json_t *load(const char *path, GError **error)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    const char *obstacle = obstacle_to_reading(path);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (obstacle)
+        g_set_error_literal(error, STORED_ERROR, 0, obstacle);
+    if (obstacle || !g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    size_t first = g_str_has_prefix(text, mark) ? strlen(mark) : 0;
+    json_error_t problem;
+    json_t *root = json_loadb(text + first, size - first, 0, &problem);
+    if (!root)
+        g_set_error(error, STORED_ERROR, 0, "it is not JSON in UTF-8: at line %d, %s", problem.line,
+                    problem.text);
+    return root;
+}
+
+json_t *stored_read(const char *path, const char *format, int version, GError **error)
+{
+    json_auto_t *root = load(path, error);
+    if (!root)
+        return NULL;
+    json_int_t found = json_integer_value(json_object_get(root, "version"));
+    if (g_strcmp0(json_string_value(json_object_get(root, "format")), format) != 0)
+        g_set_error(error, STORED_ERROR, 0, "its 'format' is not '%s'", format);
+    else if (found != version)
+        g_set_error(error, STORED_ERROR, 0, "it has version %lld, and this Vouch reads %d", found,
+                    version);
+    else
+        return json_incref(root);
+    return NULL;
+}
+
+json_t *stored_from_text(const char *text)
+{
+    if (g_utf8_validate(text, -1, NULL))
+        return json_string_nocheck(text);
+    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
+    return json_pack("{ss}", "base64", encoded);
+}
+
+char *stored_text(const json_t *json)
+{
+    const char *encoded = json_string_value(json_object_get(json, "base64"));
+    if (!encoded)
+        return g_strdup(json_string_value(json));
+    gsize length = 0;
+    g_autofree guchar *bytes = g_base64_decode(encoded, &length);
+    return g_strndup((const char *)bytes, length);
+}
+
+json_t *stored_from_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (unsigned index = 0; index < texts->len; index++)
+        json_array_append_new(array, stored_from_text(texts->pdata[index]));
+    return array;
+}
+
+bool stored_texts(const json_t *json, GPtrArray *texts)
+{
+    for (size_t index = 0; index < json_array_size(json); index++) {
+        char *text = stored_text(json_array_get(json, index));
+        if (!text)
+            return false;
+        g_ptr_array_add(texts, text);
+    }
+    return json_is_array(json);
+}
+
+json_t *readable_json(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string_nocheck(valid) : NULL;
+}
