@@ -408,6 +408,38 @@ void twice(unsigned char n)
         self.assertEqual({check["verdict"] for check in outcome["checks"]}, {"proved"})
         self.assertEqual(self.actions(text, "while"), {})
 
+    def suppress(self, text, fragment):
+        [action] = [action for title, action in self.actions(text, fragment).items() if title.startswith("Suppress")]
+        return edited(text, action["edit"])
+
+    def test_a_suppression_works_once_it_has_a_reason(self):
+        self.start()
+        self.verify(FAULTY)
+        text = self.suppress(FAULTY, "table[index]")
+        self.assertIn("8;\n    /* vouch-suppress bounds:  */\n    return", text)
+        self.assertEqual([each["code"] for each in self.edit(text)["diagnostics"]],
+                         ["vouch-bounds", "vouch-suppression"])
+        text = text.replace(":  */", ": never called */")
+        outcome = self.edit(text)
+        self.assertEqual((outcome["diagnostics"], outcome["counts"]["violated"]), ([], 1))
+        self.assertIn("Suppressed: never called", self.hover(text, "[index]"))
+
+    def test_a_suppression_stays_outside_a_contract(self):
+        self.start()
+        text = "/*@ requires n > 0;\n    ensures \\result > 1; */\nint same(int n) { return n; }\n"
+        self.assertEqual(self.warned(text, self.verify(text)), ["ensures \\result > 1;"])
+        text = self.suppress(text, "ensures").replace(":  */", ": known */")
+        outcome = self.edit(text)
+        self.assertEqual((outcome["state"], outcome["diagnostics"]), ("done", []))
+
+    def test_a_baseline_holds_for_unsaved_text(self):
+        self.write("a.c", FAULTY)
+        self.compile("-c", "a.c")
+        self.vouch("report", "--baseline", "known.json", "--update-baseline")
+        self.start(options={"baseline": str(self.folder / "known.json")})
+        outcome = self.verify("\n" + FAULTY, stored=FAULTY)
+        self.assertEqual((outcome["diagnostics"], outcome["counts"]["violated"]), ([], 1))
+
     def test_the_witness_to_debug_replay_and_validate(self):
         self.start({"experimental": {"vouchVerdicts": True, "vouchDebugCommand": "my.debug"}}, flags=["-DX"])
         self.verify(INPUT)

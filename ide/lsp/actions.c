@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "analysis/results/wording.h"
+#include "analysis/triage/suppression.h"
+#include "analysis/triage/warnings.h"
 #include "ide/lsp/view.h"
 #include "witness/clauses/comments.h"
 #include "witness/outline/locate.h"
@@ -81,6 +83,48 @@ static void add_for_violation(json_t *actions, const struct subject *subject,
                                                   "Write a replay test", "vouch.writeReplayTest"));
 }
 
+/* The line above which a comment may stand and speak of `line`: one that starts outside any other
+   comment, and continues no macro. */
+static uint32_t line_for_comment(const struct text *text, uint32_t line)
+{
+    const struct c_tokens *tokens = text->outline->tokens;
+    uint32_t next = c_token_from_line(tokens, line);
+    uint32_t after_code = c_token_at(tokens, next - 1)->line + 1;
+    for (uint32_t above = line; above-- >= after_code && above;) {
+        const char *bytes = source_line(text->source, above).text;
+        const char *opening = g_strrstr(bytes, "/*");
+        if (strstr(opening ?: bytes, "*/"))
+            break;
+        if (opening)
+            return above;
+    }
+    while (g_str_has_suffix(source_line(text->source, line - 1).text, "\\"))
+        line--;
+    return line;
+}
+
+/* The protocol cannot ask for the reason. Until the user has typed it, the warning stays. */
+static void add_suppression(json_t *actions, const struct subject *subject,
+                            const struct place *place, const char *tag)
+{
+    uint32_t line = source_physical_line(subject->text->source, place, NULL);
+    if (!line)
+        return;
+    g_autofree char *comment =
+        g_strdup_printf("/* " SUPPRESSION_MARK " %s:  */", tag + strcspn(tag, "-") + 1);
+    g_autofree char *title = g_strdup_printf("Suppress %s here, with a reason that you type", tag);
+    json_t *edit = text_edit_above(subject->text, line_for_comment(subject->text, line), comment);
+    json_array_append_new(actions,
+                          edit_action(subject, subject_range(subject, place), title, edit));
+}
+
+static bool is_warned_of(const struct subject *subject, const struct finding *finding)
+{
+    return !waiver_applies(&finding->waiver) &&
+           (finding->verdict == VERDICT_VIOLATED ||
+            (subject->options->report == REPORT_UNPROVED && finding->verdict != VERDICT_PROVED));
+}
+
 static void add_for_loop(json_t *actions, const struct subject *subject,
                          const struct loop_invariant *invariant)
 {
@@ -100,5 +144,11 @@ json_t *view_actions(const struct subject *subject, const struct results *result
             add_for_violation(actions, subject, finding);
     FOR_EACH(struct loop_invariant, invariant, results->invariants)
         add_for_loop(actions, subject, invariant);
+    FOR_EACH(struct finding, finding, results->findings)
+        if (is_warned_of(subject, finding))
+            add_suppression(actions, subject, &finding->place, check_tag(finding->kind));
+    FOR_EACH(struct remark, remark, results->remarks)
+        if (remark->is_warning && remark->tag && !waiver_applies(&remark->waiver))
+            add_suppression(actions, subject, &remark->place, remark->tag);
     return actions;
 }

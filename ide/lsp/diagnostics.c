@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/results/wording.h"
+#include "analysis/triage/warnings.h"
 #include "ide/lsp/view.h"
 
 struct collection {
@@ -136,7 +137,7 @@ static void add_hints(json_t *hints, const struct subject *subject, const struct
 static bool shows_path(const struct finding *finding)
 {
     return finding->verdict == VERDICT_VIOLATED && finding->events &&
-           !finding->waiver.suppression && !finding->waiver.is_known;
+           !waiver_applies(&finding->waiver);
 }
 
 json_t *view_hints(const struct subject *subject, const struct results *results)

@@ -1,6 +1,7 @@
 #include "ide/lsp/view.h"
 
 #include "analysis/results/wording.h"
+#include "analysis/triage/warnings.h"
 #include "witness/outline/locate.h"
 
 static const enum verdict worst_first[VERDICT_COUNT] = {
@@ -130,8 +131,44 @@ static json_t *witness_folder(const struct subject *subject)
     return json_text(folder);
 }
 
-json_t *view_of_results(const struct subject *subject, const struct results *results,
-                        const char *state, const json_t *strengths)
+static void rename_file(struct place *place, const char *from, char *to)
+{
+    if (g_strcmp0(place->file, from) == 0)
+        place->file = to;
+}
+
+static void rename_files(struct results *results, const char *from, char *to)
+{
+    FOR_EACH(struct finding, finding, results->findings) {
+        rename_file(&finding->place, from, to);
+        rename_file(&finding->statement, from, to);
+    }
+    FOR_EACH(struct remark, remark, results->remarks)
+        rename_file(&remark->place, from, to);
+}
+
+/* A baseline knows the file by its real path, and the suppressions are those of the editor's text.
+ */
+static void waive(const struct subject *subject, struct results *results)
+{
+    struct listings *listings = listings_new(NULL);
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(subject->text->source->bytes, &size);
+    listings_put(listings, subject->document->path, bytes ?: "", size);
+    rename_files(results, subject->path, subject->document->path);
+    results_waive(results, subject->options, listings);
+    rename_files(results, subject->document->path, subject->path);
+    listings_free(listings);
+}
+
+static GArray *shallow_copy(GArray *array)
+{
+    GArray *copy = g_array_new(FALSE, FALSE, g_array_get_element_size(array));
+    return g_array_append_vals(copy, array->data, array->len);
+}
+
+static json_t *render(const struct subject *subject, const struct results *results,
+                      const char *state, const json_t *strengths)
 {
     struct tally tally = {0};
     json_t *checks = json_array();
@@ -150,4 +187,15 @@ json_t *view_of_results(const struct subject *subject, const struct results *res
                      lenses_of(subject, results, strengths), "hints", view_hints(subject, results),
                      "loops", loops_of(subject, results), "actions", view_actions(subject, results),
                      "witnesses", witness_folder(subject));
+}
+
+/* The results may be those of analyses that are still at work, so the waivers go on a copy. */
+json_t *view_of_results(const struct subject *subject, const struct results *results,
+                        const char *state, const json_t *strengths)
+{
+    struct results waived = *results;
+    g_autoptr(GArray) findings = waived.findings = shallow_copy(results->findings);
+    g_autoptr(GArray) remarks = waived.remarks = shallow_copy(results->remarks);
+    waive(subject, &waived);
+    return render(subject, &waived, state, strengths);
 }
