@@ -1,6 +1,7 @@
 /* vouch.so, the file that GCC loads. The plugin proper, vouch-gcc.so, uses symbols that only the C
    compiler of one release has, and anywhere else it would fail with the name of one of them. This
-   file uses only what every GCC has, so it can say what is wrong. */
+   file uses only what every GCC has, so it can say what is wrong. That rules out any function
+   that takes a location_t, whose width varies. */
 #include <dlfcn.h>
 
 #include "gcc-plugin.h"
@@ -57,6 +58,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     if (start)
         ((void (*)(const plugin_name_args *))start)(plugin);
     else
-        inform(UNKNOWN_LOCATION, "this file is not verified: %s [vouch-worker]", dlerror());
+        fprintf(stderr, "vouch: note: this file is not verified: %s [vouch-worker]\n", dlerror());
     return 0;
 }

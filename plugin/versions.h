@@ -22,6 +22,10 @@
 #define gimple_asm_basic_p gimple_asm_input_p
 #endif
 
+const char *const openmp_definition =
+    BUILDING_GCC_MAJOR >= 16 ? "_OPENMP=202111" : "_OPENMP=201511";
+const char *const openacc_definition = "_OPENACC=201711";
+
 /* The events under a diagnostic. */
 struct event_path {
     pretty_printer printer;

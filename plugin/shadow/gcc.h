@@ -31,8 +31,6 @@ namespace vouch
 #include "analysis/cfa/unit.h"
 } // namespace vouch
 
-const char openmp_definition[] = "_OPENMP=201511", openacc_definition[] = "_OPENACC=201711";
-
 inline bool is_normal_builtin(const_tree function)
 {
     return fndecl_built_in_p(function, BUILT_IN_NORMAL);

@@ -139,6 +139,8 @@ static void compile()
 {
     if (BYTES_BIG_ENDIAN)
         fatal_error(UNKNOWN_LOCATION, "vouch: big-endian targets are not supported");
+    if (TYPE_PRECISION(integer_type_node) != 32 || (POINTER_SIZE != 32 && POINTER_SIZE != 64))
+        fatal_error(UNKNOWN_LOCATION, "vouch: only ILP32 and LP64 targets are supported");
     the_unit = unit_new();
     describe_target(the_unit->header);
     ignore_excess_precision();

@@ -211,6 +211,14 @@ static variable_id evaluate(tree_code kind, type_id type, const std::vector<tree
     return apply(kind, type, first, operands.size() > 1 ? value_of(operands[1]) : 0);
 }
 
+/* The optimiser may join a sum to any product that reaches it, and round only once. */
+static bool may_be_fused(tree_code kind, tree type)
+{
+    return (kind == PLUS_EXPR || kind == MINUS_EXPR) && SCALAR_FLOAT_TYPE_P(type) &&
+           flag_fp_contract_mode == FP_CONTRACT_FAST && flag_expensive_optimizations &&
+           direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_BOTH);
+}
+
 void translate_assignment(gassign *statement)
 {
     tree target = gimple_assign_lhs(statement);
@@ -220,6 +228,8 @@ void translate_assignment(gassign *statement)
     std::vector<tree> operands(gimple_ops(statement) + 1,
                                gimple_ops(statement) + gimple_num_ops(statement));
     std::string obstacle = unmodelled_part(TREE_TYPE(target), operands);
+    if (obstacle.empty() && may_be_fused(kind, TREE_TYPE(target)))
+        obstacle = "a sum that -ffp-contract=fast may fuse with a product";
     variable_id value =
         obstacle.empty() ? evaluate(kind, type_for(TREE_TYPE(target)), operands) : 0;
     if (!value) {
