@@ -1,8 +1,8 @@
 #include "analysis/modules/walk.h"
 
 #include "analysis/cfa/liveness.h"
-#include "analysis/modules/path.h"
-#include "analysis/modules/survey.h"
+#include "analysis/modules/course.h"
+#include "analysis/modules/census.h"
 
 enum {
     PATHS_BEFORE_MERGING = 6,
@@ -42,8 +42,8 @@ struct spot {
 
 struct walker {
     const struct unit *unit;
-    struct survey survey;
-    struct path path;
+    struct census census;
+    struct course course;
     struct growing_range *invariant; /* by cell */
     bool has_grown;
     GArray *roots;              /* of function_id */
@@ -59,7 +59,7 @@ static bool grow(const struct walker *walker, struct growing_range *known,
 {
     if (range_covers(&known->range, added))
         return false;
-    const GArray *thresholds = known->changes < WIDENINGS ? walker->survey.thresholds : NULL;
+    const GArray *thresholds = known->changes < WIDENINGS ? walker->census.thresholds : NULL;
     known->range = known->changes++ < JOINS ? range_join(&known->range, added)
                                             : range_widen(&known->range, added, thresholds);
     return true;
@@ -67,20 +67,20 @@ static bool grow(const struct walker *walker, struct growing_range *known,
 
 static void assume_invariant(struct walker *walker)
 {
-    struct path *path = &walker->path;
-    FOR_EACH_ID(cell, path->cells->all)
-        path_set(path, slot_of_cell(path, cell),
-                 (struct held){path_any(path, &walker->invariant[cell].range), 0});
+    struct course *course = &walker->course;
+    FOR_EACH_ID(cell, course->cells->all)
+        course_set(path, slot_of_cell(path, cell),
+                   (struct held){course_any(course, &walker->invariant[cell].range), 0});
 }
 
 static void yield(struct walker *walker)
 {
-    struct path *path = &walker->path;
-    FOR_EACH_ID(cell, path->cells->all) {
-        struct range range = path_cell_range(path, cell);
+    struct course *course = &walker->course;
+    FOR_EACH_ID(cell, course->cells->all) {
+        struct range range = course_cell_range(course, cell);
         walker->has_grown |= grow(walker, &walker->invariant[cell], &range);
     }
-    budget_spend(path->budget, path->cells->all->len);
+    budget_spend(course->budget, course->cells->all->len);
 }
 
 static void yield_and_resume(struct walker *walker)
@@ -91,7 +91,7 @@ static void yield_and_resume(struct walker *walker)
 
 static void forget_cells(struct walker *walker)
 {
-    FOR_EACH_ID(cell, walker->path.cells->all) {
+    FOR_EACH_ID(cell, walker->course.cells->all) {
         struct range full = range_full((uint32_t)walker->invariant[cell].range.width);
         walker->has_grown |= grow(walker, &walker->invariant[cell], &full);
     }
@@ -106,9 +106,9 @@ static void note_ranges(struct walker *walker, function_id function, location_id
     if (is_new && count)
         *first = walker->facts->len + 1;
     for (uint32_t index = 0; index < count; index++) {
-        term_id term = path_read(&walker->path, variables[index]).term;
+        term_id term = course_read(&walker->course, variables[index]).term;
         struct range_fact fact = {function, location, variables[index],
-                                  evaluator_range(walker->path.evaluator, term)};
+                                  evaluator_range(walker->course.evaluator, term)};
         if (is_new)
             g_array_append_val(walker->facts, fact);
         struct range *known =
@@ -119,7 +119,7 @@ static void note_ranges(struct walker *walker, function_id function, location_id
 
 static void note_cells(struct walker *walker, function_id function, location_id location)
 {
-    const GArray *read = walker->survey.profiles[function].cells_read;
+    const GArray *read = walker->census.profiles[function].cells_read;
     note_ranges(walker, function, location, (variable_id *)(void *)read->data, read->len);
 }
 
@@ -154,7 +154,7 @@ static struct spot *spot_at(struct walker *walker, const struct context *context
 
 static void add_slot(const struct walker *walker, GArray *merged, slot_id slot)
 {
-    struct held held = walker->path.slots[slot];
+    struct held held = walker->course.slots[slot];
     struct merged_slot record = {slot, held.object, {range_empty(0), 0}};
     g_array_append_val(merged, record);
 }
@@ -163,8 +163,8 @@ static void add_slot(const struct walker *walker, GArray *merged, slot_id slot)
 static GArray *slots_to_merge(struct walker *walker, const struct spot *spot)
 {
     GArray *merged = g_array_new(FALSE, FALSE, sizeof(struct merged_slot));
-    FOR_EACH_ID(cell, walker->path.cells->all)
-        add_slot(walker, merged, slot_of_cell(&walker->path, cell));
+    FOR_EACH_ID(cell, walker->course.cells->all)
+        add_slot(walker, merged, slot_of_cell(&walker->course, cell));
     location_id location = spot->location;
     for (const struct context *frame = spot->context; frame; frame = frame->caller) {
         struct liveness **liveness = &walker->liveness[frame->function];
@@ -179,38 +179,38 @@ static GArray *slots_to_merge(struct walker *walker, const struct spot *spot)
 
 static struct held held_in(struct walker *walker, slot_id slot)
 {
-    return slot < walker->unit->variables->len ? path_read(&walker->path, slot)
-                                               : walker->path.slots[slot];
+    return slot < walker->unit->variables->len ? course_read(&walker->course, slot)
+                                               : walker->course.slots[slot];
 }
 
 /* False when the paths that have gone on from here cover this one. */
 static bool pass_junction(struct walker *walker, struct spot *spot)
 {
-    struct path *path = &walker->path;
+    struct course *course = &walker->course;
     if (++spot->visits <= PATHS_BEFORE_MERGING)
         return true;
     bool is_first = !spot->merged;
     bool has_grown = is_first;
     spot->merged = spot->merged ?: slots_to_merge(walker, spot);
-    budget_spend(path->budget, spot->merged->len);
+    budget_spend(course->budget, spot->merged->len);
     FOR_EACH(struct merged_slot, merged, spot->merged) {
         struct held held = held_in(walker, merged->slot);
-        struct range range = evaluator_range(path->evaluator, held.term);
+        struct range range = evaluator_range(course->evaluator, held.term);
         if (range_is_empty(&range))
             range = range_full((uint32_t)range.width);
         if (is_first)
             merged->values.range = range;
-        object_id object = path_join_objects(path, merged->object, held.object);
+        object_id object = course_join_objects(course, merged->object, held.object);
         has_grown |= grow(walker, &merged->values, &range) || object != merged->object;
         merged->object = object;
     }
     if (!has_grown)
         return false;
     FOR_EACH(struct merged_slot, merged, spot->merged) {
-        uint32_t width = term_width(path->terms, held_in(walker, merged->slot).term);
-        term_id term = width > RANGE_WIDEST ? term_variable(path->terms, width, false)
-                                            : path_any(path, &merged->values.range);
-        path_set(path, merged->slot, (struct held){term, merged->object});
+        uint32_t width = term_width(course->terms, held_in(walker, merged->slot).term);
+        term_id term = width > RANGE_WIDEST ? term_variable(course->terms, width, false)
+                                            : course_any(course, &merged->values.range);
+        course_set(course, merged->slot, (struct held){term, merged->object});
     }
     return true;
 }
@@ -228,7 +228,7 @@ static void skip(struct walker *walker, function_id function)
     if (walker->is_skipped[function])
         return;
     walker->is_skipped[function] = true;
-    FOR_EACH(function_id, callee, walker->survey.profiles[function].callees)
+    FOR_EACH(function_id, callee, walker->census.profiles[function].callees)
         skip(walker, *callee);
 }
 
@@ -243,7 +243,7 @@ static bool passes_cells(struct walker *walker, const struct operation *call)
 {
     for (uint32_t index = 0; index < call->arguments.count; index++) {
         variable_id argument = unit_list_item(walker->unit, call->arguments, index);
-        if (path_reaches_cells(&walker->path, path_read(&walker->path, argument).object))
+        if (course_reaches_cells(&walker->course, course_read(&walker->course, argument).object))
             return true;
     }
     return false;
@@ -252,22 +252,22 @@ static bool passes_cells(struct walker *walker, const struct operation *call)
 /* A recursive call is treated as outside code that calls back. */
 static void pass_over_call(struct walker *walker, const struct operation *call, function_id callee)
 {
-    const struct profile *profile = &walker->survey.profiles[callee];
+    const struct profile *profile = &walker->census.profiles[callee];
     if (passes_cells(walker, call))
-        budget_spend(walker->path.budget, budget_left(walker->path.budget));
+        budget_spend(walker->course.budget, budget_left(walker->course.budget));
     if (profile->touches_cells)
         add_root(walker, callee);
     else
         skip(walker, callee);
     if (profile->touches_cells || profile->yields)
         yield_and_resume(walker);
-    path_forget(&walker->path, call->result);
+    course_forget(&walker->course, call->result);
 }
 
 static bool enters(struct walker *walker, const struct context *context,
                    const struct operation *call, function_id callee)
 {
-    const struct profile *profile = &walker->survey.profiles[callee];
+    const struct profile *profile = &walker->census.profiles[callee];
     bool is_helper = profile->locations->len <= LARGEST_HELPER &&
                      !(unit_function(walker->unit, callee)->flags & FUNCTION_SYNTHETIC);
     return !is_active(context, callee) &&
@@ -281,15 +281,15 @@ static location_id call(struct walker *walker, const struct context **context, l
     function_id callee = unit_callee(walker->unit, operation);
     if (!enters(walker, *context, operation, callee)) {
         pass_over_call(walker, operation, callee);
-        if (walker->survey.profiles[callee].yields)
+        if (walker->census.profiles[callee].yields)
             note_cells(walker, (*context)->function, location);
         return operation->next;
     }
     const struct function *record = unit_function(walker->unit, callee);
     for (uint32_t index = 0; index < record->parameters.count; index++)
-        path_write(
-            &walker->path, unit_list_item(walker->unit, record->parameters, index),
-            path_read(&walker->path, unit_list_item(walker->unit, operation->arguments, index)));
+        course_write(&walker->course, unit_list_item(walker->unit, record->parameters, index),
+                     course_read(&walker->course,
+                                 unit_list_item(walker->unit, operation->arguments, index)));
     struct spot *spot = spot_at(walker, *context, location);
     spot->callee = (struct context){*context, location, callee};
     *context = &spot->callee;
@@ -306,18 +306,18 @@ static location_id leave(struct walker *walker, const struct context **context, 
     }
     const struct operation *call = unit_operation(walker->unit, callee->call);
     if (call->result && result)
-        path_write(&walker->path, call->result, path_read(&walker->path, result));
+        course_write(&walker->course, call->result, course_read(&walker->course, result));
     else
-        path_forget(&walker->path, call->result);
+        course_forget(&walker->course, call->result);
     *context = callee->caller;
-    if (walker->survey.profiles[callee->function].yields)
+    if (walker->census.profiles[callee->function].yields)
         note_cells(walker, callee->caller->function, callee->call);
     return call->next;
 }
 
 static bool assume(struct walker *walker, variable_id condition, bool value)
 {
-    return evaluator_assume(walker->path.evaluator, path_read(&walker->path, condition).term,
+    return evaluator_assume(walker->path.evaluator, course_read(&walker->path, condition).term,
                             value);
 }
 
@@ -326,10 +326,10 @@ static void walk_from(struct walker *walker, const struct context *context, loca
 static location_id branch(struct walker *walker, const struct context *context,
                           const struct operation *operation)
 {
-    struct path_mark mark = path_mark(&walker->path);
+    struct course_mark mark = course_mark(&walker->course);
     if (assume(walker, operation->operands[0], true))
         walk_from(walker, context, operation->next);
-    path_undo(&walker->path, mark);
+    course_undo(&walker->course, mark);
     return assume(walker, operation->operands[0], false) ? operation->otherwise : 0;
 }
 
@@ -352,7 +352,7 @@ static location_id step(struct walker *walker, const struct context **context, l
         forget_cells(walker);
     else if (operation_yields(operation))
         yield_and_resume(walker);
-    path_step(&walker->path, operation);
+    course_step(&walker->course, operation);
     if (operation->opcode == OP_OUTSIDE && operation_yields(operation))
         note_cells(walker, (*context)->function, location);
     if (operation->opcode == OP_LOAD &&
@@ -363,9 +363,9 @@ static location_id step(struct walker *walker, const struct context **context, l
 
 static void walk_from(struct walker *walker, const struct context *context, location_id location)
 {
-    while (location && budget_left(walker->path.budget)) {
-        budget_spend(walker->path.budget, 1);
-        if (walker->survey.is_junction[location] &&
+    while (location && budget_left(walker->course.budget)) {
+        budget_spend(walker->course.budget, 1);
+        if (walker->census.is_junction[location] &&
             !pass_junction(walker, spot_at(walker, context, location)))
             return;
         location = step(walker, &context, location);
@@ -374,28 +374,28 @@ static void walk_from(struct walker *walker, const struct context *context, loca
 
 static void walk_root(struct walker *walker, function_id function)
 {
-    if (!walker->survey.profiles[function].touches_cells) {
+    if (!walker->census.profiles[function].touches_cells) {
         skip(walker, function);
         return;
     }
-    struct path_mark mark = path_mark(&walker->path);
+    struct course_mark mark = course_mark(&walker->course);
     assume_invariant(walker);
     struct span parameters = unit_function(walker->unit, function)->parameters;
     for (uint32_t index = 0; index < parameters.count; index++)
-        path_forget(&walker->path, unit_list_item(walker->unit, parameters, index));
+        course_forget(&walker->course, unit_list_item(walker->unit, parameters, index));
     note_cells(walker, function, 0);
     walk_from(walker, &(struct context){.function = function},
               unit_function(walker->unit, function)->entry);
-    path_undo(&walker->path, mark);
-    evaluator_reset(walker->path.evaluator, NULL, NULL);
+    course_undo(&walker->course, mark);
+    evaluator_reset(walker->course.evaluator, NULL, NULL);
     g_hash_table_remove_all(walker->spots);
 }
 
 static bool says_something(const struct walker *walker)
 {
-    FOR_EACH_ID(cell, walker->path.cells->all) {
+    FOR_EACH_ID(cell, walker->course.cells->all) {
         struct range full = range_full((uint32_t)walker->invariant[cell].range.width);
-        if (cell_at(walker->path.cells, cell)->is_written &&
+        if (cell_at(walker->course.cells, cell)->is_written &&
             !range_covers(&walker->invariant[cell].range, &full))
             return true;
     }
@@ -408,7 +408,7 @@ static bool find_fixpoint(struct walker *walker)
         walker->has_grown = false;
         for (guint index = 0; index < walker->roots->len; index++) {
             walk_root(walker, g_array_index(walker->roots, function_id, index));
-            if (!budget_left(walker->path.budget) || !says_something(walker))
+            if (!budget_left(walker->course.budget) || !says_something(walker))
                 return false;
         }
     } while (walker->has_grown);
@@ -429,8 +429,8 @@ GArray *walk_module(const struct cells *cells, const GArray *entries, uint64_t w
     g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(struct range_fact));
     g_autoptr(GHashTable) spots = g_hash_table_new_full(hash_spot, is_same_spot, spot_free, NULL);
     struct walker walker = {unit,
-                            survey_new(cells),
-                            path_new(cells, &budget),
+                            census_new(cells),
+                            course_new(cells, &budget),
                             invariant,
                             false,
                             roots,
@@ -452,7 +452,7 @@ GArray *walk_module(const struct cells *cells, const GArray *entries, uint64_t w
                 g_array_append_val(certain, *fact);
     FOR_EACH_ID(function, unit->functions)
         liveness_free(liveness[function]);
-    path_clear(&walker.path);
-    survey_clear(&walker.survey);
+    course_clear(&walker.course);
+    census_clear(&walker.census);
     return certain;
 }

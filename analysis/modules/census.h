@@ -1,6 +1,6 @@
 /* What each function has to do with the cells and with outside code, its callees included. */
-#ifndef VOUCH_MODULES_SURVEY_H
-#define VOUCH_MODULES_SURVEY_H
+#ifndef VOUCH_MODULES_CENSUS_H
+#define VOUCH_MODULES_CENSUS_H
 
 #include "analysis/modules/cells.h"
 
@@ -12,15 +12,15 @@ struct profile {
     bool yields; /* outside code may get control before it returns */
 };
 
-struct survey {
+struct census {
     struct profile *profiles; /* by function */
     uint32_t function_count;
     bool *is_junction;  /* by location: several paths may meet there */
     GArray *thresholds; /* for range_widen: the constants near which a cell's bound may lie */
 };
 
-struct survey survey_new(const struct cells *cells);
-void survey_clear(struct survey *survey);
+struct census census_new(const struct cells *cells);
+void census_clear(struct census *census);
 
 /* Whether outside code may get control at this operation, and call into the unit. */
 bool operation_yields(const struct operation *operation);

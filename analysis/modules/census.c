@@ -1,4 +1,4 @@
-#include "analysis/modules/survey.h"
+#include "analysis/modules/census.h"
 
 #include "analysis/cfa/flow.h"
 
@@ -50,36 +50,36 @@ static void note_operation(const struct cells *cells, struct profile *profile,
         add_once(profile->callees, unit_callee(cells->unit, operation));
 }
 
-static void meet(struct survey *survey, bool *is_met, location_id location)
+static void meet(struct census *census, bool *is_met, location_id location)
 {
-    survey->is_junction[location] |= is_met[location];
+    census->is_junction[location] |= is_met[location];
     is_met[location] = true;
 }
 
-static void survey_function(struct survey *survey, const struct cells *cells, function_id function,
+static void census_function(struct census *census, const struct cells *cells, function_id function,
                             bool *is_met)
 {
-    struct profile *profile = &survey->profiles[function];
+    struct profile *profile = &census->profiles[function];
     *profile = (struct profile){.locations = flow_locations(cells->unit, function),
                                 .callees = g_array_new(FALSE, FALSE, sizeof(function_id)),
                                 .cells_read = g_array_new(FALSE, FALSE, sizeof(variable_id))};
-    meet(survey, is_met, unit_function(cells->unit, function)->entry);
+    meet(census, is_met, unit_function(cells->unit, function)->entry);
     FOR_EACH(location_id, location, profile->locations) {
         const struct operation *operation = unit_operation(cells->unit, *location);
         note_operation(cells, profile, operation);
-        meet(survey, is_met, operation->next);
-        meet(survey, is_met, operation->otherwise);
-        survey->is_junction[operation->next] |= operation->opcode == OP_CALL;
+        meet(census, is_met, operation->next);
+        meet(census, is_met, operation->otherwise);
+        census->is_junction[operation->next] |= operation->opcode == OP_CALL;
     }
 }
 
-static bool inherit(struct survey *survey)
+static bool inherit(struct census *census)
 {
     bool has_changed = false;
-    for (function_id function = 1; function < survey->function_count; function++) {
-        struct profile *caller = &survey->profiles[function];
+    for (function_id function = 1; function < census->function_count; function++) {
+        struct profile *caller = &census->profiles[function];
         FOR_EACH(function_id, id, caller->callees) {
-            const struct profile *callee = &survey->profiles[*id];
+            const struct profile *callee = &census->profiles[*id];
             has_changed |=
                 callee->touches_cells > caller->touches_cells || callee->yields > caller->yields;
             caller->touches_cells |= callee->touches_cells;
@@ -119,45 +119,45 @@ static bool suggests_bound(const struct operation *operation)
 }
 
 /* Helpers that are handed a pointer to the state hold its limits too. */
-static void find_thresholds(struct survey *survey, const struct unit *unit, bool touching)
+static void find_thresholds(struct census *census, const struct unit *unit, bool touching)
 {
-    for (function_id function = 1; function < survey->function_count; function++) {
-        const struct profile *profile = &survey->profiles[function];
+    for (function_id function = 1; function < census->function_count; function++) {
+        const struct profile *profile = &census->profiles[function];
         if (profile->touches_cells != touching ||
             unit_function(unit, function)->flags & FUNCTION_SYNTHETIC)
             continue;
         FOR_EACH(location_id, location, profile->locations) {
             const struct operation *operation = unit_operation(unit, *location);
             for (int side = 0; side < 2 && suggests_bound(operation); side++)
-                add_thresholds(survey->thresholds, unit, operation->operands[side]);
+                add_thresholds(census->thresholds, unit, operation->operands[side]);
         }
     }
 }
 
-struct survey survey_new(const struct cells *cells)
+struct census census_new(const struct cells *cells)
 {
     const struct unit *unit = cells->unit;
-    struct survey survey = {g_new0(struct profile, unit->functions->len), unit->functions->len,
+    struct census census = {g_new0(struct profile, unit->functions->len), unit->functions->len,
                             g_new0(bool, unit->operations->len),
                             g_array_new(FALSE, FALSE, sizeof(uint64_t))};
     g_autofree bool *is_met = g_new0(bool, unit->operations->len);
     FOR_EACH_ID(function, unit->functions)
-        survey_function(&survey, cells, function, is_met);
-    while (inherit(&survey))
+        census_function(&census, cells, function, is_met);
+    while (inherit(&census))
         continue;
-    find_thresholds(&survey, unit, true);
-    find_thresholds(&survey, unit, false);
-    return survey;
+    find_thresholds(&census, unit, true);
+    find_thresholds(&census, unit, false);
+    return census;
 }
 
-void survey_clear(struct survey *survey)
+void census_clear(struct census *census)
 {
-    for (function_id function = 1; function < survey->function_count; function++) {
-        g_array_unref(survey->profiles[function].locations);
-        g_array_unref(survey->profiles[function].callees);
-        g_array_unref(survey->profiles[function].cells_read);
+    for (function_id function = 1; function < census->function_count; function++) {
+        g_array_unref(census->profiles[function].locations);
+        g_array_unref(census->profiles[function].callees);
+        g_array_unref(census->profiles[function].cells_read);
     }
-    g_free(survey->profiles);
-    g_free(survey->is_junction);
-    g_array_unref(survey->thresholds);
+    g_free(census->profiles);
+    g_free(census->is_junction);
+    g_array_unref(census->thresholds);
 }
