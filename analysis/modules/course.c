@@ -81,7 +81,8 @@ struct held course_read(struct course *course, variable_id variable)
     const struct variable *record = unit_variable(course->unit, variable);
     uint32_t cell = course->cells->of_variable[variable];
     if (record->storage == STORAGE_CONSTANT)
-        return (struct held){term_constant(path->terms, unit_type(path->unit, record->type)->bits,
+        return (struct held){term_constant(course->terms,
+                                           unit_type(course->unit, record->type)->bits,
                                            variable_value(record)),
                              record->value_object};
     if (cell)
@@ -119,7 +120,7 @@ static struct progression offsets_of(struct course *course, struct held pointer,
         return (struct progression){1, 0, 1};
     struct progression offsets = range_hull(&range, false);
     offsets.stride = MAX(offsets.stride, 1);
-    budget_spend(path->budget,
+    budget_spend(course->budget,
                  (uint64_t)((offsets.high - offsets.low) / offsets.stride / BYTES_PER_WORK));
     return offsets;
 }
@@ -156,8 +157,9 @@ static term_id load_cell(struct course *course, struct held pointer, uint64_t si
     if (!cell)
         return NO_TERM;
     struct range range = course_cell_range(course, cell);
-    return cell_at(path->cells, cell)->copies == 1 ? path->slots[slot_of_cell(path, cell)].term
-                                                   : course_any(course, &range);
+    return cell_at(course->cells, cell)->copies == 1
+               ? course->slots[slot_of_cell(course, cell)].term
+               : course_any(course, &range);
 }
 
 static struct held load(struct course *course, const struct operation *operation)
@@ -211,8 +213,8 @@ static void overwrite(struct course *course, object_id object, uint64_t start, u
         if (is_cut[cell])
             spoil_cell(course, cell);
         else if (whole[cell] && pattern)
-            update_cell(path, cell,
-                        term_constant(path->terms, 8 * record->size,
+            update_cell(course, cell,
+                        term_constant(course->terms, 8 * record->size,
                                       *pattern & wide_mask(8 * record->size)),
                         whole[cell] == record->copies);
     }
@@ -269,8 +271,8 @@ static void write_memory(struct course *course, const struct operation *operatio
     } else if (operation->opcode == OP_STORE) {
         store(course, pointer, operands[1]);
     } else {
-        write_block(path, pointer,
-                    course_read(path, operands[operation->opcode == OP_SCRAMBLE ? 1 : 2]).term,
+        write_block(course, pointer,
+                    course_read(course, operands[operation->opcode == OP_SCRAMBLE ? 1 : 2]).term,
                     operation->opcode == OP_FILL ? course_read(course, operands[1]).term : NO_TERM);
     }
 }

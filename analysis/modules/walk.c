@@ -69,7 +69,7 @@ static void assume_invariant(struct walker *walker)
 {
     struct course *course = &walker->course;
     FOR_EACH_ID(cell, course->cells->all)
-        course_set(path, slot_of_cell(path, cell),
+        course_set(course, slot_of_cell(course, cell),
                    (struct held){course_any(course, &walker->invariant[cell].range), 0});
 }
 
@@ -317,7 +317,7 @@ static location_id leave(struct walker *walker, const struct context **context, 
 
 static bool assume(struct walker *walker, variable_id condition, bool value)
 {
-    return evaluator_assume(walker->path.evaluator, course_read(&walker->path, condition).term,
+    return evaluator_assume(walker->course.evaluator, course_read(&walker->course, condition).term,
                             value);
 }
 
