@@ -236,7 +236,9 @@ struct estimate *estimate_validity(struct pool *pool, const struct estimate *poi
 {
     struct estimate *result =
         estimate_unknown(pool, &truth, pointer->sources | (size ? size->sources : 0));
-    if (pointer->fault.basis && (size || pointer->fault.value == FAULT_FREED)) {
+    /* A buffer that may be null usually comes with a length that is then 0. */
+    bool counts_null = size && (size->is_exact || pointer->is_sure_fault);
+    if (pointer->fault.basis && (counts_null || pointer->fault.value == FAULT_FREED)) {
         set_exact(result, pointer->fault, 0);
         result->is_exact = pointer->is_sure_fault;
     } else if (!size) {

@@ -143,14 +143,11 @@ static struct sample join_samples(const struct estimate *like, const struct samp
 static void join_objects(struct estimate *joined, const struct estimate *first,
                          const struct estimate *second)
 {
-    bool first_is_null = estimate_is_null(first), second_is_null = estimate_is_null(second);
-    if (first_is_null || second_is_null || first->extent != second->extent) {
-        bool takes_second = first_is_null || (second->extent && second->extent < first->extent);
-        const struct estimate *kept = takes_second ? second : first;
-        bool is_known = first_is_null || second_is_null || (first->extent && second->extent);
-        joined->extent = is_known ? kept->extent : 0;
-        joined->low = is_known ? kept->low : (struct sample){0};
-        joined->high = is_known ? kept->high : (struct sample){0};
+    if (first->extent != second->extent) {
+        const struct estimate *kept = second->extent - 1 < first->extent - 1 ? second : first;
+        joined->extent = kept->extent;
+        joined->low = kept->low;
+        joined->high = kept->high;
     }
     if (!sums_agree(first->end, second->end))
         joined->end.atom = 0;

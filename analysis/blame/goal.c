@@ -101,13 +101,19 @@ static bool ends_empty_reallocation(const struct walker *walker, const struct op
            is_synthetic(walker->unit, walker->now.activation->function);
 }
 
+static bool may_call_outside(const struct walker *walker)
+{
+    const struct suspect *suspect = walker->suspect;
+    if (!is_own_doing(suspect) || !walker->now.has_passed_origin)
+        return true;
+    /* An exact value that was tested is still in the branch of that test. */
+    return suspect->is_exact ? suspect->basis != BASIS_TESTED : is_unavoidable(walker);
+}
+
 void goal_see_operation(struct walker *walker, const struct operation *operation)
 {
-    bool needs_return =
-        is_outside_call(walker->unit, walker->now.activation->function, operation) &&
-        is_own_doing(walker->suspect) && !walker->suspect->is_exact &&
-        walker->now.has_passed_origin;
-    if ((needs_return && !is_unavoidable(walker)) || ends_empty_reallocation(walker, operation))
+    bool leaves = is_outside_call(walker->unit, walker->now.activation->function, operation);
+    if ((leaves && !may_call_outside(walker)) || ends_empty_reallocation(walker, operation))
         walker->track->is_impossible = true;
 }
 

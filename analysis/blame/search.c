@@ -43,12 +43,6 @@ static void plan_legs(struct walker *walker)
     }
 }
 
-static bool seeks_origin(const struct walker *walker)
-{
-    return walker->suspect->origin && walker->now.activation->leg == walker->origin_leg &&
-           !walker->now.has_passed_origin;
-}
-
 /* From the start of a block. */
 static uint32_t distance_from(const struct walker *walker, location_id location)
 {
@@ -59,9 +53,33 @@ static uint32_t distance_from(const struct walker *walker, location_id location)
         return to_exit;
     const struct leg *leg = &walker->legs[activation->leg];
     uint32_t distance =
-        seeks_origin(walker) ? walker->origin_distances[block] : leg->distances[block];
+        walker_seeks_origin(walker) ? walker->origin_distances[block] : leg->distances[block];
     return distance == NO_DISTANCE && leg->may_come_again && to_exit < FAR ? FAR + to_exit
                                                                            : distance;
+}
+
+/* Assumes the condition, and keeps its opposite for later, with the location to go on from. */
+static void decide(struct walker *walker, term_id condition, location_id otherwise)
+{
+    struct track *track = walker->track;
+    struct decision decision = {track_mark(track), walker->now, walker->now.location,
+                                term_not(track->terms, condition)};
+    decision.progress.location = otherwise;
+    g_array_append_val(walker->decisions, decision);
+    track_assume(track, condition, walker->decisions->len);
+}
+
+/* An offset or a size that the step would fix is a decision too. */
+static void decide_value(struct walker *walker, const struct operation *operation)
+{
+    struct track *track = walker->track;
+    term_id open = track_open_operand(track, operation);
+    if (!open)
+        return;
+    bool is_size = operation->opcode >= OP_COPY && operation->opcode <= OP_SCRAMBLE;
+    term_id is_picked = term_equal_constant(track->terms, open, track_pick(track, open, is_size));
+    if (track_may_hold(track, term_not(track->terms, is_picked)))
+        decide(walker, is_picked, walker->now.location);
 }
 
 static void branch(struct walker *walker, const struct operation *operation)
@@ -82,14 +100,10 @@ static void branch(struct walker *walker, const struct operation *operation)
     track->is_impossible |= distances[side] == NO_DISTANCE;
     if (track->is_impossible)
         return;
-    bool is_decision = distances[!side] != NO_DISTANCE;
-    if (is_decision) {
-        struct decision decision = {track_mark(track), walker->now, walker->now.location,
-                                    conditions[!side]};
-        decision.progress.location = targets[!side];
-        g_array_append_val(walker->decisions, decision);
-    }
-    track_assume(track, conditions[side], is_decision ? walker->decisions->len : 0);
+    if (distances[!side] != NO_DISTANCE)
+        decide(walker, conditions[side], targets[!side]);
+    else
+        track_assume(track, conditions[side], 0);
     walker->now.location = targets[side];
 }
 
@@ -113,54 +127,6 @@ static bool go_back(struct walker *walker)
         return true;
     }
     return false;
-}
-
-static void enter(struct walker *walker, function_id function, location_id call, uint32_t leg)
-{
-    struct activation activation = {walker->now.activation, function, call, leg};
-    for (const struct activation *active = activation.caller; active; active = active->caller)
-        walker->track->is_impossible |= active->function == function;
-    walker->now.activation = track_keep(walker->track, &activation, sizeof activation);
-    walker->now.location = unit_function(walker->unit, function)->entry;
-    shape_of(walker->shapes, function);
-    if (leg == walker->suspect_leg && !walker->suspect->origin)
-        walker->now.has_passed_origin = true;
-    goal_enter_function(walker);
-}
-
-static void call(struct walker *walker, const struct operation *operation)
-{
-    const struct unit *unit = walker->unit;
-    function_id callee = unit_callee(unit, operation);
-    struct span parameters = unit_function(unit, callee)->parameters;
-    bool is_entry = !walker->now.activation->caller && walker->quest->route;
-    for (uint32_t index = 0; index < parameters.count; index++) {
-        struct symbol argument =
-            track_read(walker->track, unit_list_item(unit, operation->arguments, index));
-        if (is_entry && !argument.region && argument.provenance == FROM_ELSEWHERE)
-            argument.provenance = FROM_ARGUMENT;
-        track_write(walker->track, unit_list_item(unit, parameters, index), argument);
-    }
-    uint32_t leg = walker->now.activation->leg;
-    bool is_on_route =
-        leg != OFF_ROUTE && walker->legs[leg].goal == walker->now.location && !seeks_origin(walker);
-    enter(walker, callee, walker->now.location, is_on_route ? leg + 1 : OFF_ROUTE);
-}
-
-static void leave(struct walker *walker, const struct operation *operation)
-{
-    const struct activation *activation = walker->now.activation;
-    if (!activation->caller ||
-        (activation->leg != OFF_ROUTE && !walker->legs[activation->leg].may_come_again)) {
-        walker->track->is_impossible = true;
-        return;
-    }
-    if (activation->leg == walker->origin_leg)
-        walker->now.has_passed_origin = false;
-    const struct operation *made = unit_operation(walker->unit, activation->call);
-    track_write(walker->track, made->result, track_read(walker->track, operation->operands[0]));
-    walker->now.activation = activation->caller;
-    walker->now.location = made->next;
 }
 
 static bool solve(struct walker *walker)
@@ -206,10 +172,10 @@ static void perform(struct walker *walker, const struct operation *operation)
         branch(walker, operation);
         return;
     case OP_CALL:
-        call(walker, operation);
+        walker_call(walker, operation);
         return;
     case OP_RETURN:
-        leave(walker, operation);
+        walker_return(walker, operation);
         return;
     case OP_CHECK:
         check = unit_check(walker->unit, operation->detail);
@@ -219,6 +185,7 @@ static void perform(struct walker *walker, const struct operation *operation)
         break;
     default:
         goal_see_operation(walker, operation);
+        decide_value(walker, operation);
         track_step(track, walker->now.location,
                    is_synthetic(walker->unit, walker->now.activation->function),
                    walker->now.access);
@@ -255,7 +222,7 @@ static void start(struct walker *walker)
                     track_unknown(walker->track, type,
                                   type->kind == TYPE_POINTER ? FROM_ELSEWHERE : FROM_ARGUMENT, 0));
     }
-    enter(walker, walker->legs[0].function, 0, 0);
+    walker_enter(walker, (struct activation){.function = walker->legs[0].function});
 }
 
 static enum search_end walk(struct walker *walker)

@@ -38,6 +38,9 @@ static struct symbol relate(const struct step *step)
     if (may_share && !is_equality)
         region_relate(step->track, first, second);
     bool is_own = (first && first->object) || (second && second->object);
+    /* In mid-run, what looks like a pointer from outside may be one of the unit's. */
+    may_share |= step->track->has_any_state && first && second &&
+                 !first->object != !second->object && !step->is_in_model;
     if (is_equality && first != second && !may_share && (is_own || (first && second)))
         return computed(step, opcode == OP_EQUAL ? TERM_FALSE : TERM_TRUE);
     switch (opcode) {
@@ -266,6 +269,22 @@ static struct symbol result_of(const struct step *step)
     default:
         return compute(step);
     }
+}
+
+term_id track_open_operand(struct track *track, const struct operation *operation)
+{
+    term_id open = NO_TERM;
+    if (operation->opcode == OP_LOAD || operation->opcode == OP_STORE ||
+        operation->opcode == OP_INITIALISED) {
+        struct symbol pointer = track_read(track, operation->operands[0]);
+        open = pointer.region && pointer.region->object ? pointer.bits : NO_TERM;
+        if (open && !term_is_constant(track->terms, open))
+            open = term_subtract(track->terms, open, pointer.region->address);
+    } else if (operation->opcode >= OP_COPY && operation->opcode <= OP_SCRAMBLE) {
+        open =
+            track_read(track, operation->operands[operation->opcode == OP_SCRAMBLE ? 1 : 2]).bits;
+    }
+    return open && !term_is_constant(track->terms, open) ? open : NO_TERM;
 }
 
 void track_step(struct track *track, location_id location, bool is_in_model, string_id name)

@@ -6,7 +6,7 @@ enum {
     LEAST_ALLOWANCE = 20000
 };
 
-static const struct estimate nothing;
+static const struct estimate nothing, no_bytes = {.is_exact = true};
 
 static struct sum address_of_global(variable_id variable)
 {
@@ -149,9 +149,7 @@ static const struct estimate *result_of(struct visit *visit, const struct operat
         return estimate_validity(&surveyor->pool, first,
                                  survey_read(visit, operation->operands[1]));
     case OP_IS_FUNCTION:
-        return estimate_is_null(first) || first->fault.basis
-                   ? estimate_validity(&surveyor->pool, first, &nothing)
-                   : &nothing;
+        return first->fault.basis ? estimate_validity(&surveyor->pool, first, &no_bytes) : &nothing;
     case OP_FREEABLE:
         return estimate_validity(&surveyor->pool, first, NULL);
     default:
@@ -243,10 +241,10 @@ static void branch(struct visit *visit, const struct operation *operation)
 
 static void keep_for_first_round(struct sample *sample, location_id head)
 {
-    if (sample->basis == BASIS_OWN || sample->basis == BASIS_TESTED)
+    if (sample->basis == BASIS_OWN)
         *sample =
             (struct sample){.value = sample->value, .origin = head, .basis = BASIS_FIRST_ROUND};
-    else if (sample->basis != BASIS_LIMIT)
+    else if (sample->basis != BASIS_LIMIT && sample->basis != BASIS_TESTED)
         *sample = (struct sample){0};
 }
 
@@ -283,8 +281,10 @@ static void enter_loop(struct visit *visit)
         FOR_EACH_LOCATION(location, surveyor->unit, &shape->blocks[index])
         is_changed[surveyor->slot_of[unit_operation(surveyor->unit, location)->result]] = true;
     }
-    if (effects & (EFFECT_WRITES | EFFECT_CALLS))
-        visit->now->cell_count = 0;
+    struct cell *cells = visit->now->cells;
+    for (uint32_t cell = 0;
+         effects & (EFFECT_WRITES | EFFECT_CALLS) && cell < visit->now->cell_count; cell++)
+        cells[cell].value = loosen(visit, cells[cell].value, effects);
     for (uint32_t slot = 0; slot < visit->now->slot_count; slot++)
         if (is_changed[slot + 1] && visit->now->slots[slot])
             visit->now->slots[slot] = loosen(visit, visit->now->slots[slot], effects);

@@ -12,6 +12,7 @@ struct outcome {
     uint32_t frees; /* a bit for each of the first parameters */
     uint32_t effects;
     bool returns, has_open_checks;
+    bool has_direct_return; /* one without a call of outside code before it */
 };
 
 struct profile {

@@ -159,7 +159,7 @@ bool survey_call(struct visit *visit, const struct operation *call)
             knowledge_forget_object(visit->now, arguments[index]->sum.atom);
     else if (outcome.effects & EFFECT_WRITES)
         visit->now->cell_count = 0;
-    if (outcome.effects & EFFECT_LEAVES)
+    if (outcome.effects & EFFECT_LEAVES && !outcome.has_direct_return)
         knowledge_note_detour(visit->now, visit->block);
     for (uint32_t index = 0; index < MIN(count, FREEABLE_PARAMETERS); index++)
         if (outcome.frees >> index & 1)
@@ -205,5 +205,6 @@ void survey_return(struct visit *visit, const struct operation *operation)
             outcome->result.sum = (struct sum){pool_atom(pool), 0};
     }
     outcome->result.sources |= visit->now->steering ? SOURCE_STEERED : 0;
+    outcome->has_direct_return |= !visit->now->detour;
     outcome->returns = true;
 }

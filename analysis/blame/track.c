@@ -115,7 +115,7 @@ bool track_may_hold(struct track *track, term_id condition)
     return evaluator_may_fail(track->evaluator, term_not(track->terms, condition));
 }
 
-uint64_t track_fix(struct track *track, term_id term, bool avoids_zero)
+uint64_t track_pick(struct track *track, term_id term, bool avoids_zero)
 {
     if (term_is_constant(track->terms, term))
         return (uint64_t)term_value(track->terms, term);
@@ -123,7 +123,12 @@ uint64_t track_fix(struct track *track, term_id term, bool avoids_zero)
     struct range positive = range_without(&range, 0);
     if (avoids_zero && !range_is_empty(&positive))
         range = positive;
-    uint64_t value = half_is_empty(&range.halves[0]) ? range.halves[1].high : range.halves[0].low;
+    return half_is_empty(&range.halves[0]) ? range.halves[1].high : range.halves[0].low;
+}
+
+uint64_t track_fix(struct track *track, term_id term, bool avoids_zero)
+{
+    uint64_t value = track_pick(track, term, avoids_zero);
     track_assume(track, term_equal_constant(track->terms, term, value), 0);
     return value;
 }

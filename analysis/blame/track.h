@@ -129,7 +129,9 @@ void track_note(struct track *track, const struct note **list, struct note note)
 void track_assume(struct track *track, term_id condition, uint32_t decision);
 /* False when it evidently cannot be. */
 bool track_may_hold(struct track *track, term_id condition);
-/* Assumes a small value for the term, not 0 if `avoids_zero` and it can be helped. */
+/* A small value for the term, not 0 if `avoids_zero` and it can be helped. The second assumes it.
+ */
+uint64_t track_pick(struct track *track, term_id term, bool avoids_zero);
 uint64_t track_fix(struct track *track, term_id term, bool avoids_zero);
 struct symbol track_read(struct track *track, variable_id variable);
 void track_write(struct track *track, variable_id variable, struct symbol value);
@@ -176,6 +178,8 @@ void region_copy(struct track *track, struct symbol to, struct symbol from, uint
 /* steps.c: runs an operation that neither branches, calls, returns, stops nor checks. `name` is the
    source text of the latest access. */
 void track_step(struct track *track, location_id location, bool is_in_model, string_id name);
+/* The offset or size that the step would have to fix, or none. */
+term_id track_open_operand(struct track *track, const struct operation *operation);
 
 /* solution.c. On ANSWER_SATISFIABLE fills the scenario; on ANSWER_UNSATISFIABLE gives the latest
    decision that is to blame, or 0. */

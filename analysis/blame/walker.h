@@ -1,4 +1,4 @@
-/* The state of a search, which search.c and goal.c share. */
+/* The state of a search, for the files that make one. */
 #ifndef VOUCH_BLAME_WALKER_H
 #define VOUCH_BLAME_WALKER_H
 
@@ -6,11 +6,18 @@
 
 #define OFF_ROUTE G_MAXUINT32
 
+struct saved_value {
+    const struct saved_value *next;
+    variable_id variable;
+    struct symbol value;
+};
+
 struct activation {
     const struct activation *caller;
     function_id function;
     location_id call;
-    uint32_t leg; /* its place on the way to the suspect, or OFF_ROUTE */
+    uint32_t leg;                    /* its place on the way to the suspect, or OFF_ROUTE */
+    const struct saved_value *saved; /* of an earlier activation of the function, or NULL */
 };
 
 /* One function on the way to the suspect. */
@@ -45,6 +52,17 @@ struct walker {
     uint32_t solutions;
     bool is_cut_short;
 };
+
+static inline bool walker_seeks_origin(const struct walker *walker)
+{
+    return walker->suspect->origin && walker->now.activation->leg == walker->origin_leg &&
+           !walker->now.has_passed_origin;
+}
+
+/* activations.c. Each sets the location. */
+void walker_enter(struct walker *walker, struct activation activation);
+void walker_call(struct walker *walker, const struct operation *call);
+void walker_return(struct walker *walker, const struct operation *operation);
 
 /* goal.c: what the rules of blame ask of a path. Each may make the path impossible. */
 void goal_start(struct walker *walker);
