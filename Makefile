@@ -54,6 +54,7 @@ $(BUILD)/%.o: %.cc $(BUILD)/vouch-compiler.ini
 	@mkdir -p $(@D)
 	$(CXX) -fno-rtti -isystem $(PLUGIN_FOLDER)/include $(COMMON_FLAGS) $(CXXFLAGS) -c $< -o $@
 
+$(C_BUILD)/driver/report/html.o: $(wildcard driver/report/page/*)
 $(C_BUILD)/witness/replay/harness.o: $(wildcard witness/runtime/*.c)
 
 $(C_BUILD)/core.a: $(call objects,$(CORE_SOURCES))

@@ -24,6 +24,8 @@ static char *render(struct project *project, const struct options *options)
         return json_text(report_json(project));
     case REPORT_AS_SARIF:
         return json_text(report_sarif(project));
+    case REPORT_AS_HTML:
+        return report_html(project, options);
     default:
         return report_text(project, options->by_function);
     }
@@ -100,8 +102,6 @@ static enum exit_status write_report(struct project *project, const struct optio
 enum exit_status command_report(struct arguments *arguments)
 {
     const struct options *options = &arguments->options;
-    if (options->report_format == REPORT_AS_HTML)
-        return refuse_call("--html is not supported yet");
     if (arguments->flags[0])
         return refuse_call("'vouch report' takes the compiler's flags from the build");
     if (!arguments->files->len)

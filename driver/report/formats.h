@@ -10,6 +10,9 @@ char *report_text(const struct project *project, bool by_function);
 
 /* docs/formats.md describes it. */
 json_t *report_json(const struct project *project);
+/* Its parts: all but the files, one file, and the counts by verdict. */
+json_t *summary_json(const struct project *project);
+json_t *file_json(const struct project *project, const struct project_file *file);
 json_t *tally_json(const struct tally *tally);
 
 /* SARIF 2.1.0. */

@@ -73,7 +73,7 @@ static json_t *invariants_json(const struct project_file *file)
     return invariants;
 }
 
-static json_t *file_json(const struct project *project, const struct project_file *file)
+json_t *file_json(const struct project *project, const struct project_file *file)
 {
     json_t *functions = json_array();
     FOR_EACH(struct function_summary, function, file->functions)
@@ -127,15 +127,21 @@ static json_t *gaps_json(const struct project *project)
     return gaps;
 }
 
+json_t *summary_json(const struct project *project)
+{
+    return json_pack("{ss si ss so so so so so so}", "format", "vouch-report", "version",
+                     REPORT_VERSION, "vouch", VOUCH_VERSION, "root", readable_json(project->root),
+                     "counts", tally_json(&project->tally), "warnings", warnings_json(project),
+                     "reasons", frequencies_json(project->reasons), "assumptions",
+                     frequencies_json(project->assumptions), "gaps", gaps_json(project));
+}
+
 json_t *report_json(const struct project *project)
 {
     json_t *files = json_array();
     for (unsigned index = 0; index < project->files->len; index++)
         json_array_append_new(files, file_json(project, project->files->pdata[index]));
-    return json_pack("{ss si ss so so so so so so so}", "format", "vouch-report", "version",
-                     REPORT_VERSION, "vouch", VOUCH_VERSION, "root", readable_json(project->root),
-                     "counts", tally_json(&project->tally), "warnings", warnings_json(project),
-                     "reasons", frequencies_json(project->reasons), "assumptions",
-                     frequencies_json(project->assumptions), "gaps", gaps_json(project), "files",
-                     files);
+    json_t *report = summary_json(project);
+    json_object_set_new(report, "files", files);
+    return report;
 }

@@ -44,16 +44,22 @@ char *project_name_of(const struct project *project, const char *path)
                                                : g_strdup(path);
 }
 
+struct project_file *project_find_file(const struct project *project, const struct record *record,
+                                       const char *file)
+{
+    g_autofree char *path = path_resolve(file ?: record->source, record->folder);
+    return g_hash_table_lookup(project->files_by_path, path);
+}
+
 struct project_file *project_file_of(struct project *project, const struct record *record,
                                      const char *file)
 {
-    g_autofree char *path = path_resolve(file ?: record->source, record->folder);
-    struct project_file *found = g_hash_table_lookup(project->files_by_path, path);
+    struct project_file *found = project_find_file(project, record, file);
     if (found)
         return found;
     found = g_new0(struct project_file, 1);
-    found->name = project_name_of(project, path);
-    found->path = g_steal_pointer(&path);
+    found->path = path_resolve(file ?: record->source, record->folder);
+    found->name = project_name_of(project, found->path);
     found->checks = g_array_new(FALSE, TRUE, sizeof(struct project_check));
     found->functions = g_array_new(FALSE, TRUE, sizeof(struct function_summary));
     g_hash_table_insert(project->files_by_path, found->path, found);

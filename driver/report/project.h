@@ -88,6 +88,8 @@ void project_free(struct project *project);
 /* The file that a place in that record names. It is added if need be. */
 struct project_file *project_file_of(struct project *project, const struct record *record,
                                      const char *file);
+/* The same, or NULL. */
+struct project_file *project_find_file(const struct project *project, const struct record *record, const char *file);
 /* The caller frees it. */
 char *project_name_of(const struct project *project, const char *path);
 

@@ -4,9 +4,7 @@
 #include <gnu/lib-names.h>
 #include <string.h>
 
-#define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection");       \
-    extern const char name[] __attribute__((visibility("hidden")))
+#include "analysis/system/resource.h"
 
 EMBED(replay_runtime, "witness/runtime/runtime.c");
 EMBED(replay_streams, "witness/runtime/streams.c");
