@@ -1,6 +1,7 @@
 """Suppressions, baselines, the results that a compile leaves, and `vouch report`."""
 
 import json
+import re
 import shutil
 
 from support import ROOT, ScratchTest, last_line
@@ -210,6 +211,23 @@ class ReportTest(BuildTest):
         self.build(source="src/caf\udce9.c")
         self.vouch("report", "--update-baseline", "--baseline", "known.json")
         self.assertEqual(self.states("--baseline", "known.json"), [(7, "known")])
+
+    def page_data(self, *words):
+        page = self.vouch("report", "--html", "out", *words).stdout
+        blocks = re.findall(r'<script type="application/json" id="(.*?)">(.*?)</script>', page)
+        self.assertEqual(page.count("</script"), len(blocks) + 1)
+        self.assertNotRegex(page, r'<!--|(src|href)="(?!data:)')
+        return {name: json.loads(text) for name, text in blocks}
+
+    def test_html_holds_source_as_data(self):
+        line = "/* </script><!-- <script> */"
+        self.write("src/<b>.c", line + "\n" + PICK.replace("size.h", "limits.h"))
+        self.build(source="src/<b>.c", flags=["-DSIZE=4", "-o", "out/b.o"])
+        file = self.page_data()["file-0"]
+        self.assertEqual((file["name"], file["lines"][0]), ("src/<b>.c", line))
+        self.assertEqual([block["condition"] for block in file["pictures"]["pick"]["blocks"] if block["otherwise"]],
+                         ["index == 9"])
+        self.assertNotIn("pictures", self.page_data("--detail-time", "0")["file-0"])
 
     def test_version_1_of_each_format(self):
         shutil.copytree(SAMPLES, self.folder / "sample")

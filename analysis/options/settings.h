@@ -1,5 +1,5 @@
 /* The nearest .vouch.ini: options for the files that its sections' patterns match.
-   docs/projects.md describes the file. */
+   docs/options.md describes the file. */
 #ifndef VOUCH_OPTIONS_SETTINGS_H
 #define VOUCH_OPTIONS_SETTINGS_H
 

@@ -31,12 +31,13 @@ static bool is_bookkeeping(const struct operation *operation)
            operation->opcode == OP_ALLOCATE || operation->opcode == OP_RELEASE;
 }
 
-static void add_line(json_t *lines, uint32_t line)
+static void add_line(json_t *lines, struct position position)
 {
     for (size_t index = 0; index < json_array_size(lines); index++)
-        if (json_integer_value(json_array_get(lines, index)) == line)
+        if (json_integer_value(json_array_get(json_array_get(lines, index), 0)) == position.line)
             return;
-    json_array_append_new(lines, json_integer(line));
+    json_array_append_new(
+        lines, json_pack("[II]", (json_int_t)position.line, (json_int_t)position.column));
 }
 
 static json_t *block_at(const struct unit *unit, string_id file, GHashTable *starts,
@@ -48,7 +49,7 @@ static json_t *block_at(const struct unit *unit, string_id file, GHashTable *sta
     do {
         operation = unit_operation(unit, location);
         if (!is_bookkeeping(operation) && operation->position.file == file)
-            add_line(lines, operation->position.line);
+            add_line(lines, operation->position);
         location = operation->next;
     } while (location && !g_hash_table_contains(starts, GUINT_TO_POINTER(location)));
     bool has_condition = operation->otherwise && operation->text;
@@ -63,16 +64,17 @@ json_t *picture_of(const struct unit *unit, function_id function)
     const struct function *record = unit_function(unit, function);
     g_autoptr(GArray) locations = flow_locations(unit, function);
     g_autoptr(GHashTable) starts = block_starts(unit, record->entry, locations);
-    json_t *picture = json_pack("{so sI sI}", "name", readable_json(unit_string(unit, record->name)),
-                                "line", (json_int_t)record->position.line, "end",
-                                (json_int_t)record->end.line);
+    json_t *picture =
+        json_pack("{so sI sI}", "name", readable_json(unit_string(unit, record->name)), "line",
+                  (json_int_t)record->position.line, "end", (json_int_t)record->end.line);
     if (g_hash_table_size(starts) > MOST_BLOCKS) {
         json_object_set_new(picture, "size", json_integer(g_hash_table_size(starts)));
         return picture;
     }
     json_t *blocks = json_pack("[o]", block_at(unit, record->position.file, starts, record->entry));
     FOR_EACH(location_id, location, locations)
-        if (*location != record->entry && g_hash_table_contains(starts, GUINT_TO_POINTER(*location)))
+        if (*location != record->entry &&
+            g_hash_table_contains(starts, GUINT_TO_POINTER(*location)))
             json_array_append_new(blocks, block_at(unit, record->position.file, starts, *location));
     json_object_set_new(picture, "blocks", blocks);
     return picture;

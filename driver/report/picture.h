@@ -7,7 +7,8 @@
 #include "analysis/cfa/unit.h"
 
 /* {name, line, end, blocks}, the entry's block first. A block is a straight run of operations:
-   {id, lines, condition, next, otherwise}, where `next` is taken if the condition holds. A function
+   {id, lines, condition, next, otherwise}, where `lines` holds pairs of a line and a column, and
+   `next` is taken if the condition holds. A function
    that is too large to draw has `size` in place of `blocks`. */
 json_t *picture_of(const struct unit *unit, function_id function);
 

@@ -11,9 +11,18 @@ function shortened(text) {
   return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : letters.join("");
 }
 
+/** Of the head of a `for` loop, only the part at that column. */
+function statementAt(text, column) {
+  const head = /^(\s*for\s*\()([^;]*);([^;]*);([^;]*)\)[^;)]*$/.exec(text);
+  if (!head) return text;
+  let end = head[1].length;
+  return head.slice(2).find(part => column <= (end += part.length + 1) && part.trim()) ?? text;
+}
+
 function rowsOf(file, block) {
-  const rows = block.lines.map(line => ({
-    line, text: shortened(file.lines[line - 1] ?? ""), verdict: worstOf(file.checksByLine.get(line) ?? []),
+  const rows = block.lines.map(([line, column]) => ({
+    line, text: shortened(statementAt(file.lines[line - 1] ?? "", column)),
+    verdict: worstOf(file.checksByLine.get(line) ?? []),
   }));
   if (block.condition && rows.length) rows.at(-1).text = `${shortened(block.condition)} ?`;
   if (rows.length > MOST_ROWS) {
