@@ -84,7 +84,7 @@ static bool may_embed(const char *file)
 {
     g_autofree char *text = NULL;
     gsize size = 0;
-    return BUILDING_GCC_MAJOR >= 15 && g_file_test(file, G_FILE_TEST_IS_REGULAR) &&
+    return has_embed_directive && g_file_test(file, G_FILE_TEST_IS_REGULAR) &&
            g_file_get_contents(file, &text, &size, NULL) &&
            g_regex_match_simple("(#|%:)\\s*embed\\b", text, G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);
 }

@@ -26,6 +26,8 @@ const char *const openmp_definition =
     BUILDING_GCC_MAJOR >= 16 ? "_OPENMP=202111" : "_OPENMP=201511";
 const char *const openacc_definition = "_OPENACC=201711";
 
+const bool has_embed_directive = BUILDING_GCC_MAJOR >= 15;
+
 /* The events under a diagnostic. */
 struct event_path {
     pretty_printer printer;
