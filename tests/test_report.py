@@ -50,7 +50,7 @@ class SuppressionTest(BuildTest):
         return self.build(*options, source="main.c", flags=["-Wall", "-Werror", "-Wno-unused"])
 
     def test_forms_that_suppress(self):
-        for statement in ("return cells[argc]; // vouch-suppress bounds: it's known",
+        for statement in ("return cells[argc]; // vouch-suppress\u00a0bounds: it's known",
                           "/* vouch-suppress deref, [vouch-bounds]:\n * it's known */\n\nreturn 1 *\ncells[argc];",
                           "#  pragma vouch suppress bounds \"it's known\"\nreturn cells[argc];"):
             result = self.diagnostics(statement, "report=all")

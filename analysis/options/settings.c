@@ -57,7 +57,9 @@ static bool load(GKeyFile *file, const char *path, GError **error)
                     "it holds zero bytes, as UTF-16 does; save it as UTF-8");
         return false;
     }
-    g_autofree char *plain = without_comments(text);
+    g_autoptr(GString) spaced = g_string_new(text);
+    g_string_replace(spaced, "\u00A0", " ", 0); /* as pasted from a web page */
+    g_autofree char *plain = without_comments(spaced->str);
     g_autofree char *headed = g_strconcat("[" EVERY_FILE "]\n", plain, NULL);
     return g_key_file_load_from_data(file, headed, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, error);
 }
@@ -161,7 +163,8 @@ static bool read_section(const struct settings *settings, const char *section, G
     GHashTable *chosen = section_matches(section, settings->source) ? settings->chosen : unused;
     g_auto(GStrv) keys = g_key_file_get_keys(settings->file, section, NULL, NULL);
     for (char **key = keys; *key; key++) {
-        const struct option_row *row = find_setting(*key, error);
+        g_autofree char *name = g_strdelimit(g_ascii_strdown(*key, -1), "_", '-');
+        const struct option_row *row = find_setting(name, error);
         if (!row)
             return false;
         g_autofree char *text = g_key_file_get_value(settings->file, section, *key, NULL);

@@ -46,6 +46,8 @@ json_t *stored_read(const char *path, const char *format, int version, GError **
     json_int_t found = json_integer_value(json_object_get(root, "version"));
     if (g_strcmp0(json_string_value(json_object_get(root, "format")), format) != 0)
         g_set_error(error, STORED_ERROR, 0, "its 'format' is not '%s'", format);
+    else if (!found)
+        g_set_error(error, STORED_ERROR, 0, "its 'version' is not a plain whole number");
     else if (found != version)
         g_set_error(error, STORED_ERROR, 0, "it has version %lld, and this Vouch reads %d", found,
                     version);

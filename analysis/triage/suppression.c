@@ -53,10 +53,22 @@ static bool has_words(const char *text)
     return *text != '\0';
 }
 
+/* Text that is pasted from a web page has spaces that do not break. */
+static char *with_plain_spaces(const char *text)
+{
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "\u00A0", " ", 0);
+    return g_string_free(plain, FALSE);
+}
+
 static char *reason_on(const struct listing *listing, uint32_t line, const char *tag,
                        uint32_t *reasonless)
 {
     struct listed_line own = listing_line(listing, line);
+    g_autofree char *whole = with_plain_spaces(own.text);
+    g_autofree char *comment = with_plain_spaces(own.comment);
+    own.text = whole;
+    own.comment = comment;
     const char *text = suppression_on(own);
     if (!text || !lists_tag(&text, tag))
         return NULL;
