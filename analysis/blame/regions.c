@@ -2,6 +2,8 @@
 #include "analysis/blame/track.h"
 
 enum {
+    /* Of bytes or of an unknown type: roomy, so that a replay fails nowhere else. */
+    BUFFER_SIZE = 1 << 16,
     ADDRESS_STEP = 1 << 16 /* pointers carry their region, so addresses only have to differ */
 };
 
@@ -42,11 +44,12 @@ struct symbol region_attach(struct track *track, struct symbol value, const stru
     value.region = g_hash_table_lookup(track->region_at, GUINT_TO_POINTER(value.bits));
     if (!value.region) {
         const struct type *target = unit_type(track->unit, type->target);
-        value.region =
-            add_region(track, (struct region){.address = value.bits,
-                                              .name = name,
-                                              .least_size = CLAMP(target->size, 1, REACH_AFTER),
-                                              .is_function = target->kind == TYPE_FUNCTION});
+        value.region = add_region(
+            track, (struct region){.address = value.bits,
+                                   .name = name,
+                                   .least_size = target->size > 1 ? MIN(target->size, REACH_AFTER)
+                                                                  : BUFFER_SIZE,
+                                   .is_function = target->kind == TYPE_FUNCTION});
         g_hash_table_insert(track->region_at, GUINT_TO_POINTER(value.bits), value.region);
     }
     return value;

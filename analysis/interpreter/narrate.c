@@ -3,6 +3,7 @@
 #include "analysis/interpreter/choices.h"
 #include "analysis/interpreter/message.h"
 #include "analysis/interpreter/story.h"
+#include "analysis/interpreter/testimony.h"
 
 enum {
     STEPS_TOLD = 10000,            /* at each end of a run */
@@ -21,6 +22,7 @@ struct narrator {
     GHashTable *function_names;    /* a set of string_id */
     GHashTable *initial_bytes;     /* the scenario's, as a list for each serial */
     GHashTable *allocation_counts; /* by line and name */
+    struct testimony *testimony;   /* NULL without a caller */
 };
 
 /* A place in the user's code. */
@@ -129,6 +131,13 @@ static void tell_input(struct narrator *narrator, const struct input *input, con
     }
 }
 
+/* A made-up address would tell the reader nothing. */
+static bool is_callers_pointer(const struct narrator *narrator, const struct type *type,
+                               wide_bits bits)
+{
+    return narrator->testimony && type->kind == TYPE_POINTER && bits;
+}
+
 static void hear_choice(void *data, wide_bits bits)
 {
     static const struct type byte = {.size = 1, .kind = TYPE_INTEGER, .bits = 8};
@@ -137,6 +146,9 @@ static void hear_choice(void *data, wide_bits bits)
     const struct operation *operation = machine_operation(narrator->machine);
     enum origin origin = operation->detail;
     if (operation->opcode == OP_UNMODELLED || origin == ORIGIN_GHOST || origin == ORIGIN_UNMODELLED)
+        return;
+    if (narrator->testimony &&
+        testimony_hear_choice(narrator->testimony, bits, current_scene(narrator).position.line))
         return;
     if (origin == ORIGIN_FAILURE) {
         if (bits && !narrator->is_skipping)
@@ -160,7 +172,7 @@ static void hear_choice(void *data, wide_bits bits)
             narrator->user_depth && !is_users(unit, machine_frame(narrator->machine)->function),
         .is_uninitialised = origin == ORIGIN_UNINITIALISED};
     g_array_append_val(narrator->finding->inputs, input);
-    if (is_havoc && source && !narrator->is_skipping) {
+    if (is_havoc && source && !narrator->is_skipping && !is_callers_pointer(narrator, type, bits)) {
         g_autofree char *number = message_number(type, bits);
         tell_input(narrator, &input, number);
     }
@@ -283,6 +295,10 @@ static void tell_step(struct narrator *narrator)
     bool is_in_users = is_users(unit, machine_frame(machine)->function);
     bool enters = operation->opcode == OP_CALL && is_users(unit, unit_callee(unit, operation));
     bool leaves = operation->opcode == OP_RETURN && is_in_users;
+    char *reading =
+        narrator->testimony && is_in_users ? testimony_hear_step(narrator->testimony) : NULL;
+    if (reading)
+        tell(narrator, EVENT_INPUT, reading);
     if (operation->opcode == OP_BRANCH && is_in_users)
         tell_branch(narrator, operation);
     if (enters && (narrator->user_depth || unit_callee(unit, operation) != narrator->entry))
@@ -384,7 +400,10 @@ static void narrate_failure(struct narrator *narrator, const struct scenario *sc
     struct listener listener = {hear_choice, hear_lifetime, narrator};
     restart(machine, scenario, step_limit);
     machine->listener = &listener;
+    narrator->testimony = scenario->caller ? testimony_new(machine) : NULL;
     tell_run(narrator, end);
+    if (narrator->testimony)
+        testimony_finish(narrator->testimony, narrator->entry, finding->inputs);
     machine->listener = NULL;
     tell_at(narrator, scene, EVENT_FAILURE, g_strdup(last_words));
     finding->events = story_shorten(finding->events);

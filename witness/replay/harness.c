@@ -7,6 +7,7 @@
 #include "analysis/system/resource.h"
 
 EMBED(replay_runtime, "witness/runtime/runtime.c");
+EMBED(replay_caller, "witness/runtime/caller.c");
 EMBED(replay_streams, "witness/runtime/streams.c");
 
 enum {
@@ -77,7 +78,7 @@ static void write_feeds(GString *text, const struct plan *plan, enum feed_kind k
 static void write_malloc(GString *text, const struct plan *plan)
 {
     g_string_append(text, "\nvoid *__wrap_malloc(size_t size)\n{\n    void *caller = CALLER, "
-                          "*block = calloc(1, size);\n");
+                          "*block = allocation_fails(caller) ? NULL : __real_calloc(1, size);\n");
     write_feeds(text, plan, FEED_BLOCK, "malloc", "FILL(block, size");
     g_string_append(text, "    return block;\n}\n");
 }
@@ -166,6 +167,45 @@ static void write_globals(GString *text, const struct plan *plan)
     }
 }
 
+/* Writes nothing when the witness has no such list. */
+static bool write_list(GString *text, const struct plan *plan, const char *prefix, const char *name,
+                       const char *opening, const char *closing)
+{
+    g_autofree char *whole = g_strconcat(prefix, name, NULL);
+    const struct feed *feed = plan_find_feed(plan, FEED_CALLER, whole);
+    g_autofree char *numbers = feed ? feed_list(feed) : NULL;
+    if (feed)
+        g_string_append_printf(text, "%s%s%s", opening, numbers, closing);
+    return feed;
+}
+
+static void write_given_global(GString *text, const struct plan *plan, string_id symbol,
+                               uint32_t linkage)
+{
+    const char *name = unit_string(plan->unit, symbol);
+    g_autofree char *opening = g_strdup_printf(
+        "    extern char given_%s[] __asm__(\"%s\");\n    place_values(given_%s, NUMBERS(", name,
+        name, name);
+    if (linkage && !(linkage & LINKAGE_UNDEFINED && is_provided(name)))
+        write_list(text, plan, "__in_", name, opening, "));\n");
+}
+
+static void write_caller(GString *text, const struct plan *plan)
+{
+    if (!plan_find_feed(plan, FEED_CALLER, NULL))
+        return;
+    if (!write_list(text, plan, "__blocks", "", "    make_blocks(NUMBERS(", "));\n"))
+        g_string_append(text, "    make_blocks((struct numbers){0});\n");
+    write_list(text, plan, "__contents", "", "    place_values(NULL, NUMBERS(", "));\n");
+    write_list(text, plan, "__answers", "", "    caller_answers = NUMBERS(", ");\n");
+    write_list(text, plan, "__allocations", "", "    caller_allocations = NUMBERS(", ");\n");
+    FOR_EACH(struct variable, variable, plan->unit->variables)
+        write_given_global(text, plan, variable->name, variable->linkage);
+    FOR_EACH(struct object, object, plan->unit->objects)
+        if (object->kind == OBJECT_STATIC && object->linkage & LINKAGE_UNDEFINED)
+            write_given_global(text, plan, object->name, object->linkage);
+}
+
 static variable_id entry_parameter(const struct plan *plan, uint32_t index)
 {
     struct span parameters = unit_function(plan->unit, plan->entry)->parameters;
@@ -195,7 +235,10 @@ static void write_call(GString *text, const struct plan *plan, const char *name)
         if (type->kind == TYPE_POINTER && g_strcmp0(value, "0") != 0)
             value = "zeroed_block()";
         g_string_append_printf(types, "%s%s", separator, spelling(type));
-        g_string_append_printf(values, "%s%s", separator, value ?: "0");
+        g_string_append(values, separator);
+        if (!write_list(values, plan, "__argument_", unit_string(plan->unit, parameter->name),
+                        "caller_pointer((void *)(size_t)(", "))"))
+            g_string_append(values, value ?: "0");
     }
     g_string_append_printf(text, "    void entry(%s) __asm__(\"%s\");\n    entry(%s);\n",
                            types->len ? types->str : "void", name, values->str);
@@ -205,6 +248,7 @@ static void write_entry(GString *text, const struct plan *plan)
 {
     const char *name = unit_string(plan->unit, unit_function(plan->unit, plan->entry)->name);
     g_string_append(text, "\nstatic void run_entry(void)\n{\n");
+    write_caller(text, plan);
     if (g_str_equal(name, "main"))
         write_call_of_main(text, plan);
     else
@@ -231,6 +275,7 @@ static void write_sanitizer_options(GString *text, uint32_t properties)
 char *harness_text(const struct plan *plan)
 {
     GString *text = g_string_new(replay_runtime);
+    g_string_append_printf(text, "\n%s", replay_caller);
     g_string_append(text, "\n/* The rest comes from the witness. */\n");
     write_sanitizer_options(text, plan->options->properties);
     write_malloc(text, plan);
@@ -246,7 +291,8 @@ char *harness_text(const struct plan *plan)
 
 void harness_add_link_flags(GStrvBuilder *command, const struct plan *plan)
 {
-    g_strv_builder_add_many(command, "-Wl,--wrap=main,--wrap=malloc", "-lm", NULL);
+    g_strv_builder_add_many(command, "-Wl,--wrap=main,--wrap=malloc,--wrap=calloc,--wrap=realloc",
+                            "-lm", NULL);
     if (plan_find_feed(plan, FEED_STREAM, NULL))
         g_strv_builder_add(command, "-Wl,--wrap=fgets,--wrap=fread,--wrap=read,--wrap=scanf,"
                                     "--wrap=fscanf,--wrap=__isoc99_scanf,--wrap=__isoc99_fscanf");

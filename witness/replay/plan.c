@@ -111,6 +111,12 @@ static struct feed *feed_for(const struct planner *planner, const struct witness
     return feed;
 }
 
+static bool describes_caller(const char *subject)
+{
+    return g_regex_match_simple("^__(blocks$|contents$|answers$|allocations$|argument_|in_)",
+                                subject, G_REGEX_RAW, 0);
+}
+
 /* What is not an equation with a constant cannot be forced on a run, and is passed over. */
 static void follow_claim(const struct planner *planner, const struct witness_edge *edge,
                          char *claim)
@@ -123,7 +129,8 @@ static void follow_claim(const struct planner *planner, const struct witness_edg
     g_autofree char *bytes = g_match_info_fetch_named(match, "bytes");
     struct feed *feed = feed_for(planner, edge, subject);
     if (bytes && *bytes) {
-        feed->kind = g_str_equal(subject, "stdin")    ? FEED_STREAM
+        feed->kind = describes_caller(subject)        ? FEED_CALLER
+                     : g_str_equal(subject, "stdin")  ? FEED_STREAM
                      : g_str_equal(subject, "malloc") ? FEED_BLOCK
                                                       : FEED_MEMORY;
         g_ptr_array_add(feed->values, g_steal_pointer(&bytes));

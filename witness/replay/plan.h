@@ -15,6 +15,7 @@ enum feed_kind {
     FEED_STREAM,    /* what the C library reads into memory */
     FEED_PARAMETER, /* of the entry function */
     FEED_GLOBAL,    /* a variable that another unit defines */
+    FEED_CALLER,    /* a list of numbers that describes a library function's caller */
 };
 
 /* The values that one place in the program gets, one each time that the run comes there. */

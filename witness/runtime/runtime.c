@@ -13,13 +13,17 @@
 
 #define CALLER __builtin_return_address(0)
 
+/* A pointer in a witness stands for one into the caller's memory. */
+#define RELOCATED(value)                                                                           \
+    _Generic((value), void *: caller_pointer(_Generic((value), void *: (value), default: NULL)), default: (value))
+
 /* Returns the next of the values, for as long as they last. */
 #define FEED(type, applies, ...)                                                                   \
     do {                                                                                           \
         static type const values[] = {__VA_ARGS__};                                                \
         static size_t next;                                                                        \
         if (next < sizeof values / sizeof *values && (applies))                                    \
-            return values[next++];                                                                 \
+            return RELOCATED(values[next++]);                                                      \
     } while (0)
 
 /* Gives a fresh object its bytes. */
@@ -37,6 +41,7 @@
     type stand_in_##name parameters
 
 static void run_entry(void);
+static void *caller_pointer(void *made_up);
 
 static int called_from(void *caller, unsigned long first_line, unsigned long last_line)
 {
