@@ -19,6 +19,7 @@ enum {
     TICK_NANOSECONDS = 10 * 1000 * 1000,
     TICKS_BEFORE_PROGRESS = 100,
     TICKS_BETWEEN_PROGRESS = 20,
+    TICKS_AT_EASE = 10, /* waking costs time, so it is rare while no limit is near */
     SECONDS_AFTER_CRASH = 5,
 };
 
@@ -26,6 +27,8 @@ enum {
 static const double seconds_to_return = 0.05;
 static const double seconds_to_report = 0.1;
 static const double seconds_per_mebibyte = 0.0004;
+/* More than the analyses can take between two looks. */
+static const double mebibytes_at_ease = 400;
 
 struct watch {
     const struct job *job;
@@ -109,12 +112,12 @@ static bool start_thread(struct watch *watch)
     return !failure;
 }
 
-static bool finishes_within_tick(struct watch *watch)
+static bool finishes_within(struct watch *watch, unsigned ticks)
 {
     const long second = 1000L * 1000 * 1000;
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += TICK_NANOSECONDS;
+    until.tv_nsec += (long)ticks * TICK_NANOSECONDS;
     until.tv_sec += until.tv_nsec / second;
     until.tv_nsec %= second;
     return sem_clockwait(&watch->finished, CLOCK_MONOTONIC, &until) == 0;
@@ -143,7 +146,7 @@ static void show_progress(struct watch *watch, double seconds)
 
 static enum outcome wait_for_analyses(struct watch *watch, double seconds)
 {
-    for (unsigned tick = 0; !finishes_within_tick(watch); tick++) {
+    for (unsigned tick = 0, step = 1; !finishes_within(watch, step); tick += step) {
         double mebibytes = peak_mebibytes();
         double left =
             seconds - cpu_seconds_used() - seconds_to_report - mebibytes * seconds_per_mebibyte;
@@ -160,6 +163,8 @@ static enum outcome wait_for_analyses(struct watch *watch, double seconds)
         if (watch->job->shows_progress && tick >= TICKS_BEFORE_PROGRESS &&
             tick % TICKS_BETWEEN_PROGRESS == 0)
             show_progress(watch, seconds);
+        bool is_at_ease = left > 1 && mebibytes + mebibytes_at_ease < watch->job->options->memory_mebibytes;
+        step = is_at_ease && !watch->job->shows_progress && !watch->job->observe ? TICKS_AT_EASE : 1;
     }
     return g_atomic_int_get(&watch->supervision.stop) ? OUTCOME_OUT_OF_TIME : OUTCOME_FINISHED;
 }

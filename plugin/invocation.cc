@@ -25,6 +25,7 @@ static bool is_left_out(const cl_decoded_option &option)
                                            "-fplugin",
                                            "-fanalyzer",
                                            "-fdiagnostics-",
+                                           "-fno-diagnostics-",
                                            "-fstack-usage",
                                            "-fcallgraph-info",
                                            "-ftest-coverage",

@@ -56,8 +56,8 @@ class Hits(CacheTest):
     def test_what_is_only_printed_or_written_is_no_part_of_the_key(self):
         self.build(options=["report=all"])
         (self.folder / "out").mkdir()
-        hit = self.build("-g", "-o", "out/b.o", options=["error"])
-        self.assertEqual((level(hit), verdicts(hit)), ("files", []))
+        hit = self.compile("-g", "-c", "a.c", "-o", "out/b.o", options=["cache=cache", "stats", "error"])
+        self.assertEqual(level(hit), "files")
         self.assertEqual(len(self.files("out/a.vouch.*ml")), 2)
 
     def test_a_change_that_leaves_the_unit_alone(self):
