@@ -20,6 +20,9 @@ struct job {
     void (*observe)(const struct job *job, const struct results *results, GMutex *lock);
 };
 
+/* The start of a key in the cache, for a kind of value that this process computes. */
+GChecksum *job_key(const struct job *job, const char *kind);
+
 #define JOB_ERROR g_quark_from_static_string("vouch-job")
 
 enum job_failure {

@@ -12,7 +12,6 @@
 #include "analysis/cache/store.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
-#include "driver/installation.h"
 #include "driver/shadow.h"
 #include "driver/watchdog.h"
 #include "witness/parcel.h"
@@ -149,10 +148,7 @@ static char *key_with_source(const GChecksum *start, const struct job *job)
 
 static GChecksum *key_of_unit(const struct job *job, const struct translation *translation)
 {
-    g_autofree char *installation = installed_path(NULL);
-    GChecksum *key = key_new("unit", installation, job->options);
-    key_add_stamp(key, "/proc/self/exe"); /* which a rebuild may have replaced since it started */
-    key_add_number(key, job->options->witness_folder != NULL);
+    GChecksum *key = job_key(job, "unit");
     key_add_number(key, translation->lost_asserts);
     key_add_bytes(key, g_bytes_get_data(translation->unit, NULL),
                   g_bytes_get_size(translation->unit));

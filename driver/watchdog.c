@@ -7,6 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "analysis/cache/key.h"
+#include "analysis/cache/memo.h"
+#include "analysis/cache/store.h"
 #include "analysis/cfa/storage.h"
 #include "analysis/portfolio/analyse.h"
 #include "analysis/results/wording.h"
@@ -82,12 +85,24 @@ static struct program *load_program(struct watch *watch)
     return program;
 }
 
+/* The path only says where to look: each record has a key of its own. */
+static struct memo *load_memo(const struct job *job)
+{
+    if (!store_is_on(job->options))
+        return NULL;
+    g_autoptr(GChecksum) key = job_key(job, "functions");
+    g_autofree char *path = g_canonicalize_filename(job->source ?: ".", NULL);
+    key_add_text(key, path);
+    return memo_load(job->options, g_checksum_get_string(key));
+}
+
 /* Frees nothing: the process is about to exit, which is quicker. */
 static void *run_analyses(void *context)
 {
     struct watch *watch = context;
     catch_crashes();
     const struct program *program = load_program(watch);
+    watch->supervision.memo = load_memo(watch->job);
     g_mutex_lock(&watch->supervision.lock);
     watch->preparation.cpu_seconds = cpu_seconds_used();
     g_mutex_unlock(&watch->supervision.lock);
@@ -229,6 +244,8 @@ struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, dou
     if (outcome != OUTCOME_FINISHED)
         record_interruption(&watch, outcome);
     *is_repeatable = outcome == OUTCOME_FINISHED && !watch.supervision.met_clock;
+    if (*is_repeatable && watch.supervision.memo)
+        memo_save(watch.supervision.memo);
     watch.preparation.name = g_strdup("prepare");
     g_array_prepend_val(watch.results->costs, watch.preparation);
     return watch.results;

@@ -15,7 +15,7 @@ WARNING = re.compile(r"warning: .*\[vouch-")
 
 def level(result):
     """Which level of the cache had the whole answer, if any."""
-    match = re.search(r"note: cache \(same (\w+)\)", result.stderr + result.stdout)
+    match = re.search(r"note: cache \(same (files|unit)\)", result.stderr + result.stdout)
     return match and match[1]
 
 
@@ -170,6 +170,69 @@ class Staleness(CacheTest):
         result = self.build(options=["effort=deep", "timeout=1"])
         self.assertIn("the time limit of 1 s was reached", result.stderr)
         self.assertEqual(self.entries(), [])
+
+
+class Functions(CacheTest):
+    """After an edit, the entry points that do not depend on it are not verified again."""
+
+    PROGRAM = """
+static int limit = 8, cells[8];
+static int step(int n) { return n + 1; }
+int count(int n) {
+    int i = 0;
+    while (i < 100 && i < n)
+        i = step(i);
+    return 1000 / (101 - i);
+}
+int fetch(unsigned i) { return i < (unsigned)limit ? cells[i] : 0; }
+int opaque(void) {
+    int n;
+    __asm__("" : "=r"(n));
+    return n + 1;
+}
+int twice(int n) { return 2 * n + 2; }
+"""
+
+    def edit(self, *changes):
+        """How many tasks are spared, when the diagnostics are as without a cache."""
+        text = self.PROGRAM
+        for old, new in changes:
+            self.assertIn(old, text)
+            text = text.replace(old, new)
+        self.write("a.c", text)
+        self.result = self.build(options=["report=all"])
+        self.assertEqual(verdicts(self.result), verdicts(self.build(options=["report=all", "cache=off"])))
+        match = re.search(r"cache \(same functions\): .* (\d+) work units", self.result.stderr)
+        return int(match[1]) if match else 0
+
+    def test_moved_lines_hit_and_an_edit_misses_alone(self):
+        self.assertEqual(self.edit(), 0)
+        everything = self.edit(("static int limit", "\n\nstatic int limit"), ("    __asm__", "\n    __asm__"))
+        self.assertGreater(everything, 1)
+        self.assertIn("at line 16", self.result.stderr)
+        self.assertEqual(self.edit(("static int limit", "static int other;\nstatic int limit"),
+                                   ("int n;", "int n, m = other;")), everything - 1)
+
+    def test_what_a_function_depends_on_is_noticed(self):
+        self.edit()
+        proofs = self.result.stderr.count("note: proved")
+        for change in [("n + 1; }", "n + 101; }"), ("limit = 8", "limit = 9"), ("cells[8]", "cells[7]"),
+                       ("static int limit", "int limit"), ("int twice", "void set(int n) { limit = n; } int twice")]:
+            with self.subTest(change):
+                self.edit(change)
+                self.assertLess(self.result.stderr.count("note: proved"), proofs)
+
+    def test_a_proof_keeps_its_invariants(self):
+        def invariants(text, *options):
+            self.write("a.c", text)
+            result = self.build(options=["report=all", *options])
+            return re.findall(r"(?:line|value): .*", (self.folder / "a.vouch.yml").read_text()), result.stderr
+        program = "int rand(void); int main(void) {\n  int i = 0, j = 0;\n  while (i < 1000000) i++, j += rand() & 1;\n  return 7 / (i - j + 1);\n}"
+        invariants(program)
+        found, said = invariants("\n\n" + program)
+        self.assertIn("cache (same functions)", said)
+        self.assertIn("line: 5", found)
+        self.assertEqual(found, invariants("\n\n" + program, "cache=off")[0])
 
 
 class Trouble(CacheTest):

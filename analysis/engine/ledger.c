@@ -17,6 +17,7 @@ struct ledger {
     struct account *accounts;
     const struct spectator *spectator;
     bool has_violation;
+    GArray *journal; /* of struct posting, or NULL */
 };
 
 static struct place place_of(const struct unit *unit, struct position position)
@@ -89,6 +90,43 @@ static void conclude(struct ledger *ledger, check_id check, enum verdict verdict
     finding->verdict = verdict;
 }
 
+static void clear_posting(void *element)
+{
+    struct posting *posting = element;
+    g_free(posting->text);
+    g_free(posting->invariant);
+}
+
+void ledger_open_journal(struct ledger *ledger)
+{
+    ledger->journal = g_array_new(FALSE, FALSE, sizeof(struct posting));
+    g_array_set_clear_func(ledger->journal, clear_posting);
+}
+
+GArray *ledger_close_journal(struct ledger *ledger)
+{
+    return g_steal_pointer(&ledger->journal);
+}
+
+static void note(struct ledger *ledger, enum posting_kind kind, check_id check, location_id culprit,
+                 const char *text, const char *invariant)
+{
+    if (!ledger->journal)
+        return;
+    struct posting posting = {kind, check, culprit, g_strdup(text), g_strdup(invariant)};
+    g_array_append_val(ledger->journal, posting);
+}
+
+void ledger_post(struct ledger *ledger, const struct posting *posting)
+{
+    if (posting->kind == POSTING_PROOF)
+        ledger_prove(ledger, posting->check, posting->text, posting->invariant);
+    else if (posting->kind == POSTING_CONDITION)
+        ledger_make_conditional(ledger, posting->check, posting->culprit);
+    else
+        ledger_explain(ledger, posting->check, posting->text, posting->kind == POSTING_FINAL_REASON);
+}
+
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check)
 {
     const struct finding *finding = finding_of(ledger, check);
@@ -104,6 +142,7 @@ bool ledger_expect(struct ledger *ledger, check_id check)
 
 void ledger_prove(struct ledger *ledger, check_id check, const char *engine, const char *invariant)
 {
+    note(ledger, POSTING_PROOF, check, 0, engine, invariant);
     if (ledger_verdict(ledger, check) != VERDICT_UNKNOWN)
         return;
     struct finding *finding = finding_of(ledger, check);
@@ -120,6 +159,7 @@ void ledger_prove(struct ledger *ledger, check_id check, const char *engine, con
 
 void ledger_explain(struct ledger *ledger, check_id check, const char *reason, bool is_final)
 {
+    note(ledger, is_final ? POSTING_FINAL_REASON : POSTING_REASON, check, 0, reason, NULL);
     struct account *account = &ledger->accounts[check];
     if (ledger_verdict(ledger, check) != VERDICT_UNKNOWN || account->has_final_reason)
         return;
@@ -135,6 +175,7 @@ void ledger_blame_construct(struct ledger *ledger, check_id check, location_id c
 
 void ledger_make_conditional(struct ledger *ledger, check_id check, location_id culprit)
 {
+    note(ledger, POSTING_CONDITION, check, culprit, NULL, NULL);
     if (ledger_verdict(ledger, check) == VERDICT_UNKNOWN &&
         !ledger->accounts[check].has_final_reason)
         conclude(ledger, check, VERDICT_CONDITIONAL,
@@ -174,13 +215,15 @@ void ledger_record_failure(struct ledger *ledger, struct interpreter *interprete
                            const struct scenario *scenario, const struct run *run,
                            const char *engine)
 {
-    if (!finding_of(ledger, run->check) || ledger_verdict(ledger, run->check) == VERDICT_VIOLATED)
+    if (!run->dependence)
+        note(ledger, POSTING_VIOLATION, run->check, 0, NULL, NULL);
+    if (!finding_of(ledger, run->check))
         return;
     if (run->dependence & DEPENDS_ON_UNMODELLED)
         ledger_blame_construct(ledger, run->check, run->culprit);
     else if (run->dependence)
         ledger_make_conditional(ledger, run->check, run->culprit);
-    else
+    else if (ledger_verdict(ledger, run->check) != VERDICT_VIOLATED)
         record_violation(ledger, interpreter, scenario, run, engine);
 }
 

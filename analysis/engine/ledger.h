@@ -42,6 +42,27 @@ void ledger_explain(struct ledger *ledger, check_id check, const char *reason, b
 /* Notes that the proof of `check` takes for granted that `given` did not fail before. */
 void ledger_qualify(struct ledger *ledger, check_id check, check_id given);
 
+/* One call that a task made on the ledger. The cache repeats these in place of the task, so whatever
+   else a task comes to tell the ledger needs a kind here. */
+struct posting {
+    enum posting_kind {
+        POSTING_PROOF,
+        POSTING_REASON,
+        POSTING_FINAL_REASON,
+        POSTING_CONDITION,
+        POSTING_VIOLATION /* cannot be repeated */
+    } kind;
+    check_id check;
+    location_id culprit;
+    char *text; /* the engine or the reason */
+    char *invariant;
+};
+
+/* Between these two, each call is noted, whether or not it changes a finding. */
+void ledger_open_journal(struct ledger *ledger);
+GArray *ledger_close_journal(struct ledger *ledger);
+void ledger_post(struct ledger *ledger, const struct posting *posting);
+
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check);
 bool ledger_has_violation(const struct ledger *ledger);
 

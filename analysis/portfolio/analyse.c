@@ -5,6 +5,7 @@
 #include "analysis/engine/ledger.h"
 #include "analysis/portfolio/modular.h"
 #include "analysis/portfolio/reach.h"
+#include "analysis/portfolio/recall.h"
 #include "analysis/portfolio/schedule.h"
 #include "analysis/portfolio/summary.h"
 
@@ -88,21 +89,38 @@ static void keep_open_checks(struct analysis *analysis, struct entry *entry, con
     g_array_set_size(entry->open, kept);
 }
 
-static void summarise(struct analysis *analysis, struct entry *entry, struct task *task)
+/* The cache must know of all that this reads and changes: see recall.h. */
+static void run_task(struct attempt *attempt, void *context)
 {
+    struct analysis *analysis = context;
+    struct task *task = attempt->task;
+    attempt->goes_on = schedule_run(task, attempt->work, analysis->results, analysis->supervision);
     g_autofree bool *is_doubtful = g_new0(bool, analysis->program->unit->checks->len);
-    for (guint index = entry->unproved->len; index-- > 0;) {
-        check_id check = g_array_index(entry->unproved, check_id, index);
-        is_doubtful[check] = !task->proved[check];
-        if (task->proved[check])
-            g_array_remove_index_fast(entry->unproved, index);
-    }
+    bool has_doubts = false;
+    FOR_EACH(check_id, check, attempt->unproved)
+        has_doubts |= is_doubtful[*check] = !task->proved[*check];
     summary_blame_loops(task);
     if (!is_over(analysis))
-        summary_find_givens(task, is_doubtful, analysis->given);
+        summary_find_givens(task, is_doubtful, attempt->given);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->supervision->lock);
-    if (!entry->unproved->len)
+    if (!has_doubts)
         summary_add_invariants(task, analysis->call_graph, analysis->results);
+}
+
+/* Returns whether more work could help. */
+static bool attempt_task(struct analysis *analysis, struct entry *entry, struct task *task,
+                         uint64_t work)
+{
+    g_autofree check_id *given = g_new0(check_id, analysis->program->unit->checks->len);
+    struct attempt attempt = {task, recall_round_work(work), entry->unproved, analysis->call_graph,
+                              analysis->supervision, analysis->results, .given = given};
+    recall_or_run(&attempt, run_task, analysis);
+    FOR_EACH_ID(check, analysis->program->unit->checks)
+        analysis->given[check] = analysis->given[check] ?: given[check];
+    for (guint index = entry->unproved->len; index-- > 0;)
+        if (task->proved[g_array_index(entry->unproved, check_id, index)])
+            g_array_remove_index_fast(entry->unproved, index);
+    return attempt.goes_on;
 }
 
 static void qualify_proofs(struct analysis *analysis)
@@ -120,8 +138,7 @@ static void work_on(struct analysis *analysis, struct entry *entry, uint64_t wor
         return;
     struct task *task = task_new(analysis->program, analysis->options, entry->harness, entry->open,
                                  analysis->smt, analysis->interpreter, analysis->ledger);
-    bool goes_on = schedule_run(task, work, analysis->results, analysis->supervision);
-    summarise(analysis, entry, task);
+    bool goes_on = attempt_task(analysis, entry, task, work);
     keep_open_checks(analysis, entry, task->open);
     if (!goes_on && !g_atomic_int_get(&analysis->supervision->stop)) {
         const char *reason = is_over(analysis) ? "the analysis stopped at the first violation"

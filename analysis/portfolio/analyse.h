@@ -13,6 +13,7 @@ struct supervision {
     GMutex lock;
     /* Set it atomically to ask the analysis to return soon. A solver query may not notice. */
     gint stop;
+    struct memo *memo; /* optional: what earlier runs on this file did (analysis/cache/memo.h) */
     bool met_clock; /* a clock ended a solver query, so the results may not repeat */
     const struct spectator *spectator; /* optional: see ledger.h */
 };

@@ -58,7 +58,7 @@ static struct reading read_meters(const struct task *task)
                             task->open_count};
 }
 
-static struct stage_cost *cost_of(struct results *results, const char *stage)
+struct stage_cost *schedule_cost(struct results *results, const char *stage)
 {
     FOR_EACH(struct stage_cost, cost, results->costs)
         if (strcmp(cost->name, stage) == 0)
@@ -72,7 +72,7 @@ static void charge(struct schedule *schedule, const char *stage, struct reading 
 {
     struct reading after = read_meters(schedule->task);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&schedule->supervision->lock);
-    struct stage_cost *cost = cost_of(schedule->results, stage);
+    struct stage_cost *cost = schedule_cost(schedule->results, stage);
     cost->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
     cost->work += after.work - before.work;
     cost->decided += before.open_count - after.open_count;

@@ -10,4 +10,7 @@
 bool schedule_run(struct task *task, uint64_t work, struct results *results,
                   struct supervision *supervision);
 
+/* The cost of that stage so far, which is added to the results if need be. */
+struct stage_cost *schedule_cost(struct results *results, const char *stage);
+
 #endif

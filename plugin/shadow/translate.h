@@ -69,7 +69,8 @@ bool is_plain_jump(const scope *target);
 /* Leaves and enters the scopes that lie between here and `target`. */
 void cross_scopes(scope *target);
 std::vector<tree> visible_declarations();
-std::vector<variable_id> names_in_scope(position where);
+/* Of more globals than that, the ones declared last. */
+std::vector<variable_id> names_in_scope(position where, size_t most_globals = SIZE_MAX);
 
 /* translate_memory.cc */
 /* The variable that a declaration or a temporary is, or none when it lives in memory. */

@@ -198,7 +198,9 @@ void translate_marker(gcall *call)
         code.statement = code.here;
         return;
     case MARK_LOOP: {
-        std::vector<variable_id> names = names_in_scope(place.where);
+        /* They only serve to word invariants, and listing all would take quadratic space. */
+        const size_t most_globals = 256;
+        std::vector<variable_id> names = names_in_scope(place.where, most_globals);
         return set_arguments(emit(OP_LOOP), names);
     }
     case MARK_OPERATION:

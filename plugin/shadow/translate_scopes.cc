@@ -163,21 +163,33 @@ std::vector<tree> visible_declarations()
     return found;
 }
 
-static bool is_declared_by(tree declaration, position where)
+static bool precedes(position declared, position where)
 {
-    position declared = position_at(DECL_SOURCE_LOCATION(declaration));
     return declared.file != where.file || declared.line <= where.line;
 }
 
-std::vector<variable_id> names_in_scope(position where)
+static void add_latest_globals(std::vector<tree> &declarations, position where, size_t most)
+{
+    const std::vector<tree> &globals = file_scope_variables();
+    static std::vector<position> places;
+    while (places.size() < globals.size())
+        places.push_back(position_at(DECL_SOURCE_LOCATION(globals[places.size()])));
+    size_t first = globals.size();
+    for (size_t count = 0; first > 0 && count < most; first--)
+        count += precedes(places[first - 1], where);
+    for (size_t index = first; index < globals.size(); index++)
+        if (precedes(places[index], where))
+            declarations.push_back(globals[index]);
+}
+
+std::vector<variable_id> names_in_scope(position where, size_t most_globals)
 {
     std::vector<tree> declarations = visible_declarations();
-    declarations.insert(declarations.end(), file_scope_variables().begin(),
-                        file_scope_variables().end());
+    add_latest_globals(declarations, where, most_globals);
     std::set<tree> names;
     std::vector<variable_id> found;
     for (tree declaration : declarations) {
-        if (!is_declared_by(declaration, where) || !names.insert(DECL_NAME(declaration)).second)
+        if (!precedes(position_at(DECL_SOURCE_LOCATION(declaration)), where) || !names.insert(DECL_NAME(declaration)).second)
             continue;
         bool is_data = VAR_P(declaration) || TREE_CODE(declaration) == PARM_DECL;
         if (!is_data || DECL_HAS_VALUE_EXPR_P(declaration))
