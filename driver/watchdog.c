@@ -1,5 +1,6 @@
 #include "driver/watchdog.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -112,6 +113,15 @@ static void *run_analyses(void *context)
     return NULL;
 }
 
+/* Each Z3 context takes 16 MiB at once. Getting that from the system again would cost ten times as
+   much as the rest of starting one. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 static bool start_thread(struct watch *watch)
 {
     pthread_attr_t attributes;
@@ -178,8 +188,10 @@ static enum outcome wait_for_analyses(struct watch *watch, double seconds)
         if (watch->job->shows_progress && tick >= TICKS_BEFORE_PROGRESS &&
             tick % TICKS_BETWEEN_PROGRESS == 0)
             show_progress(watch, seconds);
-        bool is_at_ease = left > 1 && mebibytes + mebibytes_at_ease < watch->job->options->memory_mebibytes;
-        step = is_at_ease && !watch->job->shows_progress && !watch->job->observe ? TICKS_AT_EASE : 1;
+        bool is_at_ease =
+            left > 1 && mebibytes + mebibytes_at_ease < watch->job->options->memory_mebibytes;
+        step =
+            is_at_ease && !watch->job->shows_progress && !watch->job->observe ? TICKS_AT_EASE : 1;
     }
     return g_atomic_int_get(&watch->supervision.stop) ? OUTCOME_OUT_OF_TIME : OUTCOME_FINISHED;
 }
@@ -224,6 +236,7 @@ struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, dou
     watch = (struct watch){.job = job, .stored_unit = stored_unit, .results = results_new()};
     g_mutex_init(&watch.supervision.lock);
     sem_init(&watch.finished, 0, 0);
+    keep_freed_memory();
     if (!start_thread(&watch)) {
         g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "the system refused to start a thread");
         return NULL;

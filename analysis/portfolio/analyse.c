@@ -112,8 +112,13 @@ static bool attempt_task(struct analysis *analysis, struct entry *entry, struct 
                          uint64_t work)
 {
     g_autofree check_id *given = g_new0(check_id, analysis->program->unit->checks->len);
-    struct attempt attempt = {task, recall_round_work(work), entry->unproved, analysis->call_graph,
-                              analysis->supervision, analysis->results, .given = given};
+    struct attempt attempt = {task,
+                              recall_round_work(work),
+                              entry->unproved,
+                              analysis->call_graph,
+                              analysis->supervision,
+                              analysis->results,
+                              .given = given};
     recall_or_run(&attempt, run_task, analysis);
     FOR_EACH_ID(check, analysis->program->unit->checks)
         analysis->given[check] = analysis->given[check] ?: given[check];
@@ -136,6 +141,9 @@ static void work_on(struct analysis *analysis, struct entry *entry, uint64_t wor
     keep_open_checks(analysis, entry, NULL);
     if (!entry->open->len || is_over(analysis))
         return;
+    /* What Z3 has seen sways its answers, and the cache may have spared the earlier tasks. */
+    smt_free(analysis->smt);
+    analysis->smt = smt_new();
     struct task *task = task_new(analysis->program, analysis->options, entry->harness, entry->open,
                                  analysis->smt, analysis->interpreter, analysis->ledger);
     bool goes_on = attempt_task(analysis, entry, task, work);
