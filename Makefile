@@ -35,7 +35,7 @@ objects = $(patsubst %.c,$(C_BUILD)/%.o,$(patsubst %.cc,$(BUILD)/%.o,$(1)))
 COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lz3 -lgmp -lm
 PLUGIN_LIBRARIES := $(shell pkg-config --libs glib-2.0 jansson 2>/dev/null)
 
-.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall package clean always
+.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall package vsix clean always
 .SECONDARY: $(call objects,$(wildcard tests/unit/*.c))
 .DELETE_ON_ERROR:
 all: $(PRODUCTS)
@@ -125,6 +125,9 @@ uninstall:
 
 package: all
 	scripts/package $(BUILD) $(VERSION) $(PRODUCTS)
+
+vsix:
+	VOUCH_BUILD=$(BUILD) scripts/vscode package
 
 clean:
 	rm -rf $(BUILD)
