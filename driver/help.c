@@ -32,6 +32,8 @@ static const char usage[] =
     "      Serve an editor over standard input and output, with the options of a compile.\n"
     "  vouch dap\n"
     "      Let an editor step through a counterexample, by the Debug Adapter Protocol.\n"
+    "  vouch explain FILE[:LINE] [OPTION...] [-- COMPILER-FLAG...]\n"
+    "      Show each check on the line as verification conditions, and what would prove them.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";
@@ -67,5 +69,6 @@ void help_print(FILE *stream)
     print_options(stream, "validate", SCOPE_VALIDATE);
     print_options(stream, "annotate", SCOPE_ANNOTATE);
     print_options(stream, "extract", SCOPE_EXTRACT);
+    print_options(stream, "explain", SCOPE_EXPLAIN);
     fputs(closing, stream);
 }

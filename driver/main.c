@@ -10,11 +10,17 @@ static const struct {
     enum option_scope scope;
     enum exit_status (*run)(struct arguments *arguments);
 } commands[] = {
-    {"lsp", SCOPE_COMPILE, command_lsp},           {"annotate", SCOPE_ANNOTATE, command_annotate},
-    {"extract", SCOPE_EXTRACT, command_extract},   {"check", SCOPE_CHECK, command_check},
-    {"replay", SCOPE_REPLAY, command_replay},      {"validate", SCOPE_VALIDATE, command_validate},
-    {"worker", SCOPE_COMPILE, command_worker},     {"link", SCOPE_CHECK, command_link},
-    {"embedder", SCOPE_COMPILE, command_embedder}, {"dap", SCOPE_CHECK, command_dap},
+    {"explain", SCOPE_EXPLAIN, command_explain},
+    {"lsp", SCOPE_COMPILE, command_lsp},
+    {"annotate", SCOPE_ANNOTATE, command_annotate},
+    {"extract", SCOPE_EXTRACT, command_extract},
+    {"check", SCOPE_CHECK, command_check},
+    {"replay", SCOPE_REPLAY, command_replay},
+    {"validate", SCOPE_VALIDATE, command_validate},
+    {"worker", SCOPE_COMPILE, command_worker},
+    {"link", SCOPE_CHECK, command_link},
+    {"embedder", SCOPE_COMPILE, command_embedder},
+    {"dap", SCOPE_CHECK, command_dap},
     {"report", SCOPE_REPORT, command_report},
 };
 

@@ -12,6 +12,7 @@
 #include "analysis/cache/store.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
+#include "driver/inquiry.h"
 #include "driver/shadow.h"
 #include "driver/watchdog.h"
 #include "witness/parcel.h"
@@ -56,7 +57,8 @@ static void drop_inputs(struct results *results)
         g_clear_pointer(&finding->inputs, g_array_unref);
 }
 
-static void describe_translation(struct results *results, const struct job *job, const struct translation *translation)
+static void describe_translation(struct results *results, const struct job *job,
+                                 const struct translation *translation)
 {
     if (job->compiler) {
         struct stage_cost cost = {.name = g_strdup("shadow compile"),
@@ -83,6 +85,9 @@ G_NORETURN static void run_child(const struct job *job, const struct translation
         watchdog_analyse(job, translation->unit, seconds, &is_repeatable, &error);
     if (!results)
         leave(answer, error->message, strlen(error->message), FIRST_FAILURE_STATUS + error->code);
+    struct job rest = *job;
+    rest.deadline = seconds;
+    is_repeatable = is_repeatable && inquire_for_notes(&rest, translation->unit, results);
     GVariant *witnesses = make_witnesses(results, job, &is_repeatable);
     if (!job->options->monitoring)
         drop_inputs(results);

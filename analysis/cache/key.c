@@ -62,6 +62,7 @@ static void add_options(GChecksum *key, const struct options *options)
                                 options->whole_program,    options->properties_chosen,
                                 options->witness_formats,  options->witnesses_chosen};
     key_add_bytes(key, numbers, sizeof numbers);
+    key_add_number(key, options->report == REPORT_UNPROVED); /* which adds notes */
     key_add_text(key, options->error_function);
     key_add_text(key, options->error_label);
     for (char **entry = options->entries; entry && *entry; entry++)

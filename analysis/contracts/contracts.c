@@ -104,7 +104,7 @@ void contracts_start(struct preparation *preparation)
         g_array_set_size(unit->annotations, 1);
     }
     /* Deduction also finds stated assumptions that contradict each other. */
-    if (unit->annotations->len == 1 &&
+    if (unit->annotations->len == 1 && !options->keeps_outline &&
         (options->svcomp || !unit_find_function(unit, "__VERIFIER_assume")))
         return;
     struct contracts *contracts = preparation->program->contracts = g_new0(struct contracts, 1);

@@ -91,28 +91,26 @@ expression access_is_written(struct generator *generator, const struct layer *la
     return logic_for_all(logic, 1, &byte.number, NULL, logic_implies(logic, inside, is_written));
 }
 
-void access_describe_statics(struct generator *generator)
+void access_describe_static(struct generator *generator, object_id id)
 {
     struct logic *logic = generator->logic;
-    FOR_EACH_ID(id, generator->unit->objects) {
-        const struct object *object = unit_object(generator->unit, id);
-        struct symbol start = {logic_number(logic, 0), logic_number(logic, id), NULL};
-        if (object->kind != OBJECT_STATIC || object->flags & OBJECT_UNSIZED ||
-            object->linkage & LINKAGE_WEAK)
-            continue;
-        expression facts =
-            logic_and(logic, memory_read(generator, generator->initial_memory, CELL_LIVE, start),
-                      logic_not(logic, access_is_on_heap(generator, start.object)));
-        facts = logic_and(logic, facts,
-                          logic_equal(logic, size_of(generator, start.object),
-                                      logic_number(logic, object->size)));
-        if (!(object->flags & OBJECT_READ_ONLY))
-            facts = logic_and(logic, facts, access_is_writable(generator, start.object));
-        generator_note(generator, facts, false);
-    }
+    const struct object *object = unit_object(generator->unit, id);
+    struct symbol start = {logic_number(logic, 0), logic_number(logic, id), NULL};
+    if (object->kind != OBJECT_STATIC || object->flags & OBJECT_UNSIZED ||
+        object->linkage & LINKAGE_WEAK)
+        return;
+    expression facts =
+        logic_and(logic, memory_read(generator, generator->initial_memory, CELL_LIVE, start),
+                  logic_not(logic, access_is_on_heap(generator, start.object)));
+    facts = logic_and(
+        logic, facts,
+        logic_equal(logic, size_of(generator, start.object), logic_number(logic, object->size)));
+    if (!(object->flags & OBJECT_READ_ONLY))
+        facts = logic_and(logic, facts, access_is_writable(generator, start.object));
+    generator_note(generator, facts, false);
 }
 
-static struct symbol allocate(struct generator *generator, struct state *state, object_id site,
+struct symbol access_allocate(struct generator *generator, struct state *state, object_id site,
                               expression size)
 {
     struct logic *logic = generator->logic;
@@ -149,34 +147,41 @@ static struct symbol as_stored(struct generator *generator, struct symbol value,
     return (struct symbol){generator_name(generator, number), value.object, NULL};
 }
 
-static void run_write(struct generator *generator, struct state *state,
-                      const struct operation *operation, const struct symbol operands[3])
+struct layer access_write(struct generator *generator, enum opcode opcode, const struct type *type,
+                          const struct symbol operands[3])
 {
-    const struct type *type = unit_type_of(generator->unit, operation->operands[1]);
-    struct layer layer = {
-        LAYER_FILL,
-        .target = {operands[0], operands[operation->opcode == OP_SCRAMBLE ? 1 : 2].number}};
-    if (operation->opcode == OP_STORE)
+    struct layer layer = {LAYER_FILL,
+                          .target = {operands[0], operands[opcode == OP_SCRAMBLE ? 1 : 2].number}};
+    if (opcode == OP_STORE)
         layer = (struct layer){LAYER_STORE,
                                .target = {operands[0], logic_number(generator->logic, type->size)},
                                .cell = cell_for(type)};
-    if (operation->opcode == OP_COPY)
+    if (opcode == OP_COPY)
         layer.kind = LAYER_COPY;
-    if (operation->opcode != OP_SCRAMBLE)
+    if (opcode != OP_SCRAMBLE)
         layer.value = as_stored(generator, operands[1], type);
+    return layer;
+}
+
+static void run_write(struct generator *generator, struct state *state,
+                      const struct operation *operation, const struct symbol operands[3])
+{
+    struct layer layer =
+        access_write(generator, operation->opcode,
+                     unit_type_of(generator->unit, operation->operands[1]), operands);
     if (!contracts_local_target(generator->contracts, operation->operands[0]))
         frame_require_write(generator, state, layer.target);
     memory_add_layer(generator, state, layer);
 }
 
-static struct symbol inspect(struct generator *generator, const struct state *state,
-                             const struct operation *operation, const struct symbol operands[3])
+struct symbol access_inspect(struct generator *generator, const struct state *state,
+                             enum opcode opcode, const struct symbol operands[3])
 {
     struct logic *logic = generator->logic;
     expression zero = logic_number(logic, 0);
     struct extent extent = {operands[0], operands[1].number ?: zero};
     expression is_valid = access_is_valid(generator, state->memory, extent);
-    switch (operation->opcode) {
+    switch (opcode) {
     case OP_VALID:
         return (struct symbol){.number = is_valid};
     case OP_INITIALISED:
@@ -216,14 +221,14 @@ void access_run(struct generator *generator, struct activation *activation, stru
     } else if (operation->opcode <= OP_SCRAMBLE) {
         run_write(generator, state, operation, operands);
     } else if (operation->opcode == OP_ALLOCATE) {
-        result = allocate(generator, state, operation->detail, operands[0].number);
+        result = access_allocate(generator, state, operation->detail, operands[0].number);
         if (unit_object(generator->unit, operation->detail)->kind != OBJECT_HEAP)
             g_array_append_val(activation->objects, result);
     } else if (operation->opcode == OP_RELEASE) {
         memory_add_layer(generator, state,
                          (struct layer){LAYER_RELEASE, .target = {.start = operands[0]}});
     } else {
-        result = inspect(generator, state, operation, operands);
+        result = access_inspect(generator, state, operation->opcode, operands);
         if (generator->has_quantified)
             result.number = generator_name(generator, result.number);
         generator->has_quantified = false;

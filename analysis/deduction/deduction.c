@@ -6,6 +6,7 @@
 
 #include "analysis/cfa/flow.h"
 #include "analysis/deduction/generator.h"
+#include "analysis/deduction/survey.h"
 
 enum {
     WORK_PER_PROBLEM = 3000000,
@@ -23,54 +24,9 @@ struct deducer {
     GPtrArray *problems;
     GHashTable *shapes;
     bool *is_seen, *is_lost; /* by check */
-    bool *is_assigned;       /* by variable */
-    bool *is_called;         /* by function */
-    bool has_uninitialised_objects, has_annotations, has_skewed_union;
+    struct survey survey;
+    bool has_annotations;
 };
-
-static bool has_misaligned_part(const struct unit *unit, type_id id, uint64_t offset)
-{
-    const struct type *type = unit_type(unit, id);
-    if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
-        return type->size && offset % type->size;
-    if (type->kind == TYPE_ARRAY) {
-        const struct type *element = unit_type(unit, type->target);
-        return has_misaligned_part(unit, type->target, offset) ||
-               (element->members.count &&
-                has_misaligned_part(unit, type->target, offset + element->size));
-    }
-    for (uint32_t index = 0; index < type->members.count; index++) {
-        const struct member *member = unit_member(unit, type->members.first + index);
-        if (!member->bit_field_width &&
-            has_misaligned_part(unit, member->type, offset + member->bit_offset / 8))
-            return true;
-    }
-    return false;
-}
-
-static void survey(struct deducer *deducer)
-{
-    const struct unit *unit = deducer->unit;
-    bool changes_everything = false;
-    FOR_EACH(const struct operation, operation, unit->operations) {
-        deducer->is_assigned[operation->result] = true;
-        changes_everything |=
-            operation->opcode == OP_UNMODELLED && operation->detail == UNMODELLED_STATE;
-        if (operation->opcode == OP_CALL && unit_callee(unit, operation) < unit->functions->len)
-            deducer->is_called[unit_callee(unit, operation)] = true;
-        deducer->has_uninitialised_objects |= operation->opcode == OP_ALLOCATE;
-    }
-    /* Its members can overlap in part, which the cells of memory cannot express. */
-    FOR_EACH_ID(type, unit->types)
-        deducer->has_skewed_union |=
-            unit_type(unit, type)->kind == TYPE_UNION && has_misaligned_part(unit, type, 0);
-    FOR_EACH_ID(function, unit->functions)
-        FOR_EACH(variable_id, variable, deducer->contracts->changes[function].variables)
-            deducer->is_assigned[*variable] = true;
-    FOR_EACH_ID(variable, unit->variables)
-        deducer->is_assigned[variable] |=
-            changes_everything || unit_variable(unit, variable)->linkage;
-}
 
 static void lose_checks_at(struct deducer *deducer, location_id location)
 {
@@ -127,25 +83,13 @@ static struct state *begin(struct deducer *deducer, struct generator *generator,
     solving->logic = solving->logic ?: logic_new();
     solving->budget.limit = MIN(
         deducer->work_limit, solving->budget.spent + (uint64_t)WORK_PER_PROBLEM * solving->effort);
-    *generator = (struct generator){
-        deducer->contracts,
-        deducer->unit,
-        solving->logic,
-        problem_new(),
-        &solving->budget,
-        .owner = g_ptr_array_new_with_free_func(g_free),
-        .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-        .tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
-        .reads =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-        .shapes = deducer->shapes,
-        .usable_facts = usable_facts};
-    generator->instances = generator_table(generator);
-    struct state start = {logic_truth(solving->logic, true), .values = generator_table(generator)};
-    generator->initial_memory =
-        memory_add_layer(generator, &start, (struct layer){.kind = LAYER_INITIAL});
-    access_describe_statics(generator);
-    return generator_keep(generator, &start, sizeof start);
+    struct state *start =
+        generator_begin(generator, deducer->contracts, solving->logic, &solving->budget);
+    generator->shapes = deducer->shapes;
+    generator->usable_facts = usable_facts;
+    FOR_EACH_ID(object, deducer->unit->objects)
+        access_describe_static(generator, object);
+    return start;
 }
 
 static char *reason_for(const struct deducer *deducer, const struct goal *goal, enum answer answer)
@@ -192,10 +136,7 @@ static void record_failure(struct deducer *deducer, const struct goal *goal, enu
 static bool finish(struct deducer *deducer, struct generator *generator)
 {
     struct problem *problem = generator->problem;
-    g_ptr_array_unref(generator->owner);
-    g_ptr_array_unref(generator->arrays);
-    g_ptr_array_unref(generator->tables);
-    g_hash_table_unref(generator->reads);
+    generator_end(generator);
     if (generator->has_failed) {
         problem_free(problem);
         return false;
@@ -218,18 +159,18 @@ static void deduce_function(struct deducer *deducer, function_id function, bool 
 {
     const struct unit *unit = deducer->unit;
     if (!visit_inlined(deducer, function, false) || deducer->contracts->is_concurrent ||
-        deducer->has_skewed_union) {
+        deducer->survey.has_skewed_union) {
         visit_inlined(deducer, function, true);
         return;
     }
     struct generator generator;
     struct state *state = begin(deducer, &generator, UINT32_MAX);
-    generator.is_all_written = !deducer->has_uninitialised_objects;
+    generator.is_all_written = !deducer->survey.has_uninitialised_objects;
     /* Memory from a caller in another file is taken to be initialised, and so is static memory. */
-    generator.starts_written = !deducer->is_called[function];
+    generator.starts_written = !deducer->survey.is_called[function];
     FOR_EACH_ID(variable, unit->variables) {
         const struct variable *record = unit_variable(unit, variable);
-        if (record->storage == STORAGE_GLOBAL && deducer->is_assigned[variable])
+        if (record->storage == STORAGE_GLOBAL && deducer->survey.is_assigned[variable])
             state_set(&generator, state, variable,
                       starts_program ? state_get(&generator, state, variable)
                                      : symbol_any(&generator, record->type));
@@ -366,8 +307,6 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
                                       g_array_new(FALSE, FALSE, sizeof(struct objection))};
     g_autofree bool *is_seen = g_new0(bool, unit->checks->len),
                     *is_lost = g_new0(bool, unit->checks->len);
-    g_autofree bool *is_assigned = g_new0(bool, unit->variables->len),
-                    *is_called = g_new0(bool, unit->functions->len);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(problem_free);
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(NULL, NULL, NULL, shape_free);
     g_autoptr(GHashTable) judged =
@@ -384,17 +323,16 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
                               shapes,
                               is_seen,
                               is_lost,
-                              is_assigned,
-                              is_called,
-                              .has_annotations = has_annotations};
+                              survey_new(program->contracts),
+                              has_annotations};
     struct budget *budget = &deducer.solving.budget;
-    survey(&deducer);
     deduce_all(&deducer);
     budget->limit = budget->spent + (has_annotations ? WORK_PER_PROBLEM : WORK_FOR_PREMISES);
     for (guint index = 0; index < problems->len; index++)
         find_contradictions(&deducer, problems->pdata[index], judged);
     conclude(&deducer);
     deduction.met_clock = deducer.solving.logic && logic_met_clock(deducer.solving.logic);
+    survey_clear(&deducer.survey);
     g_clear_pointer(&deducer.solving.logic, logic_free);
     deduction.work = budget->spent;
     deduction.cpu_seconds = cpu_seconds() - start;

@@ -112,6 +112,10 @@ struct generator {
 };
 
 /* state.c */
+/* Gives the state in which a run starts. The problem outlives the generator. */
+struct state *generator_begin(struct generator *generator, const struct contracts *contracts,
+                              struct logic *logic, struct budget *budget);
+void generator_end(struct generator *generator);
 gpointer generator_keep(struct generator *generator, gconstpointer record, size_t size);
 GArray *generator_array(struct generator *generator, size_t element_size);
 GHashTable *generator_table(struct generator *generator);
@@ -171,7 +175,15 @@ expression access_is_writable(struct generator *generator, expression object);
 expression access_is_written(struct generator *generator, const struct layer *layer,
                              struct extent extent);
 expression access_is_on_heap(struct generator *generator, expression object);
-void access_describe_statics(struct generator *generator);
+void access_describe_static(struct generator *generator, object_id id);
+struct symbol access_allocate(struct generator *generator, struct state *state, object_id site,
+                              expression size);
+/* The layer for an opcode from OP_STORE to OP_SCRAMBLE. `type` is that of the second operand. */
+struct layer access_write(struct generator *generator, enum opcode opcode, const struct type *type,
+                          const struct symbol operands[3]);
+/* The result of an opcode from OP_VALID to OP_IS_FUNCTION. */
+struct symbol access_inspect(struct generator *generator, const struct state *state,
+                             enum opcode opcode, const struct symbol operands[3]);
 /* An operation from OP_LOAD to OP_IS_FUNCTION. */
 void access_run(struct generator *generator, struct activation *activation, struct state *state,
                 const struct operation *operation);

@@ -1,6 +1,35 @@
 /* Symbolic states, and the facts and goals that arise in them. */
 #include "analysis/deduction/generator.h"
 
+struct state *generator_begin(struct generator *generator, const struct contracts *contracts,
+                              struct logic *logic, struct budget *budget)
+{
+    *generator = (struct generator){
+        contracts,
+        &contracts->outline,
+        logic,
+        problem_new(),
+        budget,
+        .owner = g_ptr_array_new_with_free_func(g_free),
+        .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
+        .reads = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                       NULL)};
+    generator->instances = generator_table(generator);
+    struct state start = {logic_truth(logic, true), .values = generator_table(generator)};
+    generator->initial_memory =
+        memory_add_layer(generator, &start, (struct layer){.kind = LAYER_INITIAL});
+    return generator_keep(generator, &start, sizeof start);
+}
+
+void generator_end(struct generator *generator)
+{
+    g_ptr_array_unref(generator->owner);
+    g_ptr_array_unref(generator->arrays);
+    g_ptr_array_unref(generator->tables);
+    g_hash_table_unref(generator->reads);
+}
+
 gpointer generator_keep(struct generator *generator, gconstpointer record, size_t size)
 {
     gpointer copy = g_memdup2(record, size);
@@ -201,10 +230,10 @@ static struct symbol constant_symbol(struct generator *generator, const struct v
 struct symbol state_get(struct generator *generator, const struct state *state,
                         variable_id variable)
 {
-    const struct variable *record = unit_variable(generator->unit, variable);
     const struct symbol *known = g_hash_table_lookup(state->values, GUINT_TO_POINTER(variable));
     if (known)
         return *known;
+    const struct variable *record = unit_variable(generator->unit, variable);
     return record->storage == STORAGE_LOCAL ? symbol_any(generator, record->type)
                                             : constant_symbol(generator, record);
 }

@@ -198,11 +198,16 @@ SWITCH_SETTER(svcomp)
 SWITCH_SETTER(stats)
 SWITCH_SETTER(keep)
 SWITCH_SETTER(in_place)
+SWITCH_SETTER(all_givens)
+SWITCH_SETTER(derivation)
+SWITCH_SETTER(step)
+SWITCH_SETTER(smt)
+SWITCH_SETTER(json)
 CHOICE_SETTER(format, FORMAT_YAML)
 
 enum {
     ANALYSING = SCOPE_COMPILE | SCOPE_CHECK,
-    EXCHANGING = SCOPE_ANNOTATE | SCOPE_EXTRACT,
+    EXCHANGING = SCOPE_ANNOTATE | SCOPE_EXTRACT | SCOPE_EXPLAIN,
     COMMANDS = EXCHANGING | SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
     EVERYWHERE = EXCHANGING | SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
 };
@@ -211,10 +216,10 @@ const struct option_row option_table[] = {
     {"property", EVERYWHERE, "LIST|FILE.prp", "What to check", set_property},
     {"entry", EXCHANGING | ANALYSING | SCOPE_VALIDATE, "FUNCTIONS", "Where executions start",
      set_entry},
-    {"engine", SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
+    {"engine", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
      "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays", "Which engine decides",
      set_engine},
-    {"effort", SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE, "build|deep",
+    {"effort", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE, "build|deep",
      "A small, repeatable budget, or until the timeout", set_effort},
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
@@ -245,6 +250,11 @@ const struct option_row option_table[] = {
     {"in-place", SCOPE_ANNOTATE, NULL, "Replace the file instead of printing it", set_in_place},
     {"format", SCOPE_EXTRACT, "yaml|graphml", "The witness's format", set_format},
     {"keep", SCOPE_REPLAY, NULL, "Leave the harness in the current folder", set_keep},
+    {"all-givens", SCOPE_EXPLAIN, NULL, "Show the givens that were pruned too", set_all_givens},
+    {"derivation", SCOPE_EXPLAIN, NULL, "Show how each condition is derived", set_derivation},
+    {"step", SCOPE_EXPLAIN, NULL, "Pick each rule of the derivation yourself", set_step},
+    {"smt", SCOPE_EXPLAIN, NULL, "Print the conditions as an SMT-LIB script", set_smt},
+    {"json", SCOPE_EXPLAIN, NULL, "Print JSON", set_json},
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},
     {"embed", SCOPE_COMPILE, NULL, "Store the unit in the object, for 'vouch link'", set_embed},
@@ -265,7 +275,7 @@ struct options options_default(enum option_scope scope)
         .by_function = true,
         .detail_seconds = DETAIL_SECONDS,
         .properties = PROPERTIES_DEFAULT,
-        .effort = build ? EFFORT_BUILD : EFFORT_DEEP,
+        .effort = build || scope == SCOPE_EXPLAIN ? EFFORT_BUILD : EFFORT_DEEP,
         .timeout_seconds = build ? BUILD_SECONDS : command_seconds,
         .memory_mebibytes = build ? BUILD_MEBIBYTES : COMMAND_MEBIBYTES,
         .whole_program = !build,

@@ -88,6 +88,7 @@ enum option_scope {
     SCOPE_VALIDATE = 1 << 7,
     SCOPE_ANNOTATE = 1 << 8,
     SCOPE_EXTRACT = 1 << 9,
+    SCOPE_EXPLAIN = 1 << 12,
 };
 
 /* What concerns the analyses must also be in the cache's key: see analysis/cache/key.c. */
@@ -127,6 +128,8 @@ struct options {
     char *witness_file; /* the one to read */
     bool keep;
     bool in_place;
+    bool keeps_outline; /* prepare `contracts` even without annotations */
+    bool all_givens, derivation, step, smt, json;
     enum extracted_format format;
 };
 

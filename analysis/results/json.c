@@ -44,6 +44,7 @@ static const struct field finding_fields[] = {
     FIELD(finding, message, FIELD_TEXT),
     FIELD(finding, engine, FIELD_TEXT),
     FIELD(finding, invariant, FIELD_TEXT),
+    FIELD(finding, notes, FIELD_TEXT),
     FIELD(finding, entry, FIELD_TEXT),
     FIELD(finding, events, FIELD_RECORDS, .members = event_fields, .new_array = results_new_events),
     FIELD(finding, inputs, FIELD_RECORDS, .members = input_fields, .new_array = results_new_inputs),

@@ -35,6 +35,7 @@ static void clear_finding(void *element)
     g_free(finding->message);
     g_free(finding->engine);
     g_free(finding->invariant);
+    g_free(finding->notes);
     g_free(finding->entry);
     g_clear_pointer(&finding->events, g_array_unref);
     g_clear_pointer(&finding->inputs, g_array_unref);

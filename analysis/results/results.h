@@ -78,6 +78,7 @@ struct finding {
     char *message;
     char *engine;    /* what decided it, or NULL */
     char *invariant; /* what the proof rests on, as C, or NULL */
+    char *notes;     /* the short form of its explanation, a note on each line; or NULL */
     char *entry;     /* for a violation: the entry point, */
     GArray *events;  /* its struct event, */
     GArray *inputs;  /* and its struct input */

@@ -101,6 +101,16 @@ static void tell_unless_waived(const struct teller *teller, struct message messa
     tell(teller, message, tag);
 }
 
+static void tell_explanation(const struct teller *teller, const struct finding *finding)
+{
+    g_auto(GStrv) notes = g_strsplit(finding->notes, "\n", -1);
+    for (char **note = notes; *note; note++)
+        tell(
+            teller,
+            (struct message){.place = finding->place, .function = finding->function, .text = *note},
+            "vouch-explain");
+}
+
 static void tell_finding(const struct teller *teller, const struct finding *finding)
 {
     const struct options *options = teller->options;
@@ -124,6 +134,8 @@ static void tell_finding(const struct teller *teller, const struct finding *find
         g_string_append_printf(text, " (by %s)", finding->engine);
     message.text = text->str;
     tell_unless_waived(teller, message, check_tag(finding->kind), &finding->waiver);
+    if (finding->notes && !finding->waiver.suppression && !finding->waiver.is_known)
+        tell_explanation(teller, finding);
 }
 
 static void tell_note(const struct teller *teller, const char *tag, char *text)

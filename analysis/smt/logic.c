@@ -22,6 +22,8 @@ struct prover {
     struct logic *logic;
     Z3_solver solver;
     uint64_t uncharged;
+    GPtrArray *core; /* NULL unless evidence is kept */
+    Z3_model model;
 };
 
 #define AST(value) ((Z3_ast)(value))
@@ -112,6 +114,19 @@ bool logic_is_number(struct logic *logic, expression number, int64_t *value)
 {
     return Z3_get_ast_kind(logic->context, AST(number)) == Z3_NUMERAL_AST &&
            Z3_get_numeral_int64(logic->context, AST(number), value);
+}
+
+bool logic_is_wide_number(struct logic *logic, expression number, wide_signed *value)
+{
+    if (!number || Z3_get_ast_kind(logic->context, AST(number)) != Z3_NUMERAL_AST)
+        return false;
+    const char *digit = Z3_get_numeral_string(logic->context, AST(number));
+    int sign = *digit == '-' ? -1 : 1;
+    for (*value = 0, digit += sign < 0; *digit; digit++)
+        if (__builtin_mul_overflow(*value, 10, value) ||
+            __builtin_add_overflow(*value, sign * (*digit - '0'), value))
+            return false;
+    return true;
 }
 
 bool logic_is_truth(struct logic *logic, expression any)
@@ -279,7 +294,7 @@ struct prover *prover_new(struct logic *logic, enum instantiation instantiation)
 {
     Z3_context context = logic->context;
     struct prover *prover = g_new(struct prover, 1);
-    *prover = (struct prover){logic, Z3_mk_simple_solver(context), WORK_PER_CHECK};
+    *prover = (struct prover){logic, Z3_mk_simple_solver(context), .uncharged = WORK_PER_CHECK};
     Z3_solver_inc_ref(context, prover->solver);
     Z3_params parameters = Z3_mk_params(context);
     Z3_params_inc_ref(context, parameters);
@@ -301,6 +316,9 @@ struct prover *prover_new(struct logic *logic, enum instantiation instantiation)
 
 void prover_free(struct prover *prover)
 {
+    if (prover->model)
+        Z3_model_dec_ref(prover->logic->context, prover->model);
+    g_clear_pointer(&prover->core, g_ptr_array_unref);
     Z3_solver_dec_ref(prover->logic->context, prover->solver);
     g_free(prover);
 }
@@ -309,6 +327,45 @@ void prover_add(struct prover *prover, expression fact)
 {
     Z3_solver_assert(prover->logic->context, prover->solver, AST(fact));
     prover->uncharged += WORK_PER_FACT;
+}
+
+void prover_keep_evidence(struct prover *prover)
+{
+    prover->core = g_ptr_array_new();
+}
+
+static void keep_evidence(struct prover *prover, Z3_lbool answer)
+{
+    Z3_context context = prover->logic->context;
+    if (prover->model)
+        Z3_model_dec_ref(context, prover->model);
+    prover->model = answer == Z3_L_FALSE ? NULL : Z3_solver_get_model(context, prover->solver);
+    if (prover->model)
+        Z3_model_inc_ref(context, prover->model);
+    g_ptr_array_set_size(prover->core, 0);
+    if (answer != Z3_L_FALSE)
+        return;
+    Z3_ast_vector core = Z3_solver_get_unsat_core(context, prover->solver);
+    for (unsigned index = 0; index < Z3_ast_vector_size(context, core); index++)
+        g_ptr_array_add(prover->core, Z3_ast_vector_get(context, core, index));
+}
+
+const GPtrArray *prover_core(const struct prover *prover)
+{
+    return prover->core;
+}
+
+expression prover_value(const struct prover *prover, expression any)
+{
+    Z3_ast value = NULL;
+    if (prover->model)
+        Z3_model_eval(prover->logic->context, prover->model, AST(any), true, &value);
+    return (expression)value;
+}
+
+char *prover_script(const struct prover *prover)
+{
+    return g_strdup(Z3_solver_to_string(prover->logic->context, prover->solver));
 }
 
 enum answer prover_check(struct prover *prover, expression extra, const GPtrArray *assumed,
@@ -333,6 +390,8 @@ enum answer prover_check(struct prover *prover, expression extra, const GPtrArra
                       ? (expression)Z3_ast_vector_get(context, core, 0)
                       : NULL;
     }
+    if (prover->core)
+        keep_evidence(prover, answer);
     uint64_t count = MAX(z3_resource_count(context, prover->solver), logic->counted);
     budget_spend(budget, count - logic->counted + prover->uncharged + WORK_PER_CHECK);
     logic->counted = count;

@@ -63,5 +63,15 @@ void prover_add(struct prover *prover, expression fact);
    When they cannot, `*needed` (if not NULL) receives one of those names that is needed, or NULL. */
 enum answer prover_check(struct prover *prover, expression extra, const GPtrArray *assumed,
                          uint64_t limit, struct budget *budget, expression *needed);
+/* Makes each later check keep what the next two need. */
+void prover_keep_evidence(struct prover *prover);
+/* After a check that found no way: those of the assumed names that it needed. */
+const GPtrArray *prover_core(const struct prover *prover);
+/* After any other: the constant that the way found, or the last one tried, gives; or NULL. */
+expression prover_value(const struct prover *prover, expression any);
+/* The facts as SMT-LIB declarations and assertions. The caller frees the text. */
+char *prover_script(const struct prover *prover);
+/* Whether it is a constant that fits. */
+bool logic_is_wide_number(struct logic *logic, expression number, wide_signed *value);
 
 #endif

@@ -84,6 +84,18 @@ static struct region region_argument(struct typing *typing, const struct acsl_no
     return typing_region(typing, argument, typing_values(typing, argument));
 }
 
+/* A leaf is left alone, as a bound variable is known by its address. */
+static const struct formula *abbreviated(GPtrArray *owner, const struct formula *expansion,
+                                         struct formula use)
+{
+    if (!expansion->count)
+        return expansion;
+    struct formula copy = *expansion;
+    use.kind = FORMULA_USE;
+    copy.shorthand = formula_new(owner, use);
+    return formula_new(owner, copy);
+}
+
 static const struct formula *apart(GPtrArray *owner, struct region first, struct region second)
 {
     const struct formula *zero = formula_number(owner, 0);
@@ -100,7 +112,10 @@ static const struct formula *apart(GPtrArray *owner, struct region first, struct
         claim = formula_of(owner, FORMULA_OR, claim,
                            formula_of(owner, FORMULA_LESS_EQUAL, length, gap));
     }
-    return claim;
+    return abbreviated(
+        owner, claim,
+        (struct formula){.name = "\\separated",
+                         .operands = {first.pointer, first.length, second.pointer, second.length}});
 }
 
 static struct typed type_separated(struct typing *typing, const struct acsl_node *node)
@@ -135,9 +150,12 @@ static struct typed type_extreme(struct typing *typing, const struct acsl_node *
             ? typing_number(typing, acsl_child(node, 1))
             : formula_of(owner, FORMULA_SUBTRACT, formula_number(owner, 0), first);
     const struct formula *is_less = formula_of(owner, FORMULA_LESS, first, second);
-    return (struct typed){.formula = g_str_equal(node->text, "\\min")
-                                         ? formula_if(owner, is_less, first, second)
-                                         : formula_if(owner, is_less, second, first)};
+    const struct formula *value = g_str_equal(node->text, "\\min")
+                                      ? formula_if(owner, is_less, first, second)
+                                      : formula_if(owner, is_less, second, first);
+    struct formula use = {.name = node->text,
+                          .operands = {first, node->children->len > 1 ? second : NULL}};
+    return (struct typed){.formula = abbreviated(owner, value, use)};
 }
 
 static struct typed type_builtin(struct typing *typing, const struct acsl_node *node)
@@ -220,6 +238,18 @@ static struct typed declared_as(struct typing *inner, const struct acsl_node *de
     return (struct typed){formula, .type = type};
 }
 
+static bool names_global(const struct unit *unit, const struct annotation *annotation)
+{
+    for (uint32_t index = 0; index < annotation->bindings.count; index++) {
+        const struct word_binding *word =
+            unit_word_binding(unit, annotation->bindings.first + index);
+        if (word->kind == BINDING_VARIABLE &&
+            unit_variable(unit, word->value)->storage == STORAGE_GLOBAL)
+            return true;
+    }
+    return false;
+}
+
 static struct typed type_use(struct typing *typing, const struct acsl_node *node,
                              const struct definition *definition)
 {
@@ -249,6 +279,10 @@ static struct typed type_use(struct typing *typing, const struct acsl_node *node
     struct typed value =
         declared_as(&inner, result, node, typing_value(&inner, acsl_body(declared)));
     typing->work = inner.work;
+    application.function = NULL;
+    application.name = declared->text;
+    if (wanted <= 1 && !names_global(typing->unit, definition->annotation))
+        value.formula = abbreviated(typing->owner, value.formula, application);
     return value;
 }
 

@@ -54,6 +54,9 @@ enum formula_kind {
     FORMULA_WRITABLE,
     FORMULA_INITIALISED,
     FORMULA_APPLY, /* the arguments of `function`, which reads memory at `label` */
+    /* Only ever a `shorthand`: the arguments of the definition `name`, used at `label`. Those of
+       \separated are two pointers, each followed by a number of bytes. */
+    FORMULA_USE,
 };
 
 enum formula_flag {
@@ -81,6 +84,9 @@ struct formula {
     uint32_t size, depth, count;
     const struct formula *operands[MOST_OPERANDS];
     struct logic_function *function;
+    /* These two serve printing alone. */
+    const char *name;                /* of a bound variable */
+    const struct formula *shorthand; /* the FORMULA_USE that this is the expansion of, or NULL */
 };
 
 /* A logic function or predicate that is recursive, or declared without a body. */

@@ -11,7 +11,6 @@ enum {
 struct reader {
     struct specification *specification;
     struct unit *unit;
-    GArray *definitions;
     location_id *markers, *heads; /* by annotation */
 };
 
@@ -270,7 +269,7 @@ static void read_annotation(const struct reader *reader, uint32_t number)
     struct typing typing = {specification,
                             reader->unit,
                             specification->owner,
-                            reader->definitions,
+                            specification->definitions,
                             .annotation = unit_annotation(reader->unit, number),
                             .site = reader->markers[number]};
     struct acsl_annotation *syntax = typing.syntax =
@@ -298,9 +297,9 @@ struct specification *specification_read(struct unit *unit)
         .loops = g_ptr_array_new_with_free_func(loop_free),
         .facts = reading_new_clauses(),
         .objections = g_array_new(FALSE, FALSE, sizeof(struct objection)),
+        .definitions = g_array_new(FALSE, FALSE, sizeof(struct definition)),
         .owner = g_ptr_array_new_with_free_func(g_free),
         .syntax = g_ptr_array_new_with_free_func((GDestroyNotify)acsl_annotation_free)};
-    g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(struct definition));
     g_autofree location_id *markers = g_new0(location_id, unit->annotations->len);
     g_autofree location_id *heads = g_new0(location_id, unit->annotations->len);
     FOR_EACH_ID(location, unit->operations) {
@@ -308,10 +307,10 @@ struct specification *specification_read(struct unit *unit)
         if (operation->opcode == OP_LABEL && operation->detail)
             (operation->operands[0] ? heads : markers)[operation->detail] = location;
     }
-    struct reader reader = {specification, unit, definitions, markers, heads};
+    struct reader reader = {specification, unit, markers, heads};
     FOR_EACH_ID(number, unit->annotations) {
         if (unit_annotation(unit, number)->place == ANNOTATION_BOUNDARY)
-            g_array_set_size(definitions, 0);
+            g_array_set_size(specification->definitions, 0);
         else
             read_annotation(&reader, number);
     }
@@ -327,6 +326,7 @@ void specification_free(struct specification *specification)
     g_ptr_array_unref(specification->loops);
     g_array_unref(specification->facts);
     g_array_unref(specification->objections);
+    g_array_unref(specification->definitions);
     g_ptr_array_unref(specification->owner);
     g_ptr_array_unref(specification->syntax);
     g_free(specification);

@@ -58,6 +58,7 @@ struct specification {
     GPtrArray *loops;       /* of struct loop_annotation */
     GArray *facts;          /* of struct clause: lemmas and axioms, in order */
     GArray *objections;     /* of struct objection */
+    GArray *definitions;    /* of struct definition: see typing.h */
     GPtrArray *owner, *syntax;
 };
 

@@ -137,7 +137,10 @@ struct typed typing_bound(struct typing *typing, const struct acsl_node *binder,
     type_id type = typing_type(typing, acsl_child(binder, 0));
     enum sort sort = typing_sort(typing, acsl_child(binder, 0), type);
     const struct formula *bound =
-        formula_new(owner, (struct formula){.kind = FORMULA_BOUND, .sort = sort});
+        formula_new(owner, (struct formula){.kind = FORMULA_BOUND,
+                                            .sort = sort,
+                                            .type = sort == SORT_POINTER ? type : 0,
+                                            .name = binder->text});
     struct type shape = *unit_type(typing->unit, type);
     *domain = formula_truth(owner, true);
     if (shape.kind == TYPE_INTEGER && shape.bits == 128) {

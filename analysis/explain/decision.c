@@ -1,0 +1,161 @@
+/* A leaf is proved with its core marked, or else gets values that break it. */
+#include "analysis/explain/derivation.h"
+
+enum {
+    SMALL_VALUE = 9,
+    MOST_ATTEMPTS = 6,
+    MOST_VALUES = 12
+};
+
+static bool proves(struct derivation *derivation, const GPtrArray *premises, form goal,
+                   enum rigour rigour)
+{
+    return decider_check(derivation->decider, premises, goal, rigour) == ANSWER_UNSATISFIABLE;
+}
+
+/* The solver's core may be larger than need be. Hidden givens are the first to be left out. */
+static void mark_core(struct derivation *derivation, struct step *leaf, form goal, bool is_quick)
+{
+    FOR_EACH(struct given, given, leaf->givens)
+        given->is_needed = decider_used(derivation->decider, given->formula);
+    for (int round = 0; is_quick && round < 2; round++)
+        FOR_EACH(struct given, given, leaf->givens) {
+            if (!given->is_needed || given->is_hidden == round)
+                continue;
+            given->is_needed = false;
+            g_autoptr(GPtrArray) rest = g_ptr_array_new();
+            FOR_EACH(const struct given, other, leaf->givens)
+                if (other->is_needed || (!round && !other->is_hidden))
+                    g_ptr_array_add(rest, (gpointer)other->formula);
+            given->is_needed = !proves(derivation, rest, goal, RIGOUR_QUICK);
+            FOR_EACH(struct given, other, leaf->givens)
+                if (!given->is_needed && !other->is_hidden)
+                    other->is_needed = decider_used(derivation->decider, other->formula);
+        }
+    FOR_EACH(struct given, given, leaf->givens)
+        given->is_hidden &= !given->is_needed;
+    leaf->status = CONDITION_PROVED;
+}
+
+static bool has_value(const struct symbolic *symbolic, form part)
+{
+    const struct version *version = form_version(symbolic, part);
+    if (version)
+        return version->kind != VERSION_OBJECT && version->notation != NOTATION_ADDRESS &&
+               (version->notation != NOTATION_OPERATOR || version->operands[0]) &&
+               unit_type(symbolic->unit, version->type)->kind != TYPE_FLOAT;
+    return (part->kind == FORMULA_LOAD || part->kind == FORMULA_APPLY) && form_is_closed(part) &&
+           unit_type(symbolic->unit, part->type)->kind != TYPE_FLOAT;
+}
+
+/* Small numbers and unrelated pointers are the easiest to read. */
+static void add_wishes(struct symbolic *symbolic, const GPtrArray *atoms, GPtrArray *premises)
+{
+    for (guint index = 0; index < atoms->len; index++) {
+        form atom = atoms->pdata[index];
+        for (guint other = 0; atom->sort == SORT_POINTER && other < index; other++)
+            if (((form)atoms->pdata[other])->sort == SORT_POINTER)
+                g_ptr_array_add(premises,
+                                (gpointer)form_not(symbolic, form_of(symbolic, FORMULA_SAME_OBJECT,
+                                                                     atom, atoms->pdata[other])));
+        if (atom->sort != SORT_INTEGER)
+            continue;
+        g_ptr_array_add(premises, (gpointer)form_of(symbolic, FORMULA_LESS_EQUAL, atom,
+                                                    form_number(symbolic, SMALL_VALUE)));
+        g_ptr_array_add(premises, (gpointer)form_of(symbolic, FORMULA_LESS_EQUAL,
+                                                    form_number(symbolic, -SMALL_VALUE), atom));
+    }
+}
+
+/* Null, or an earlier pointer that it equals; else it is of no interest. */
+static const char *pointer_value(struct derivation *derivation, struct printer *printer,
+                                 const GPtrArray *atoms, guint index)
+{
+    wide_signed offset, object, other_offset, other_object;
+    if (!decider_value(derivation->decider, atoms->pdata[index], &offset, &object))
+        return NULL;
+    if (!object && !offset)
+        return "\\null";
+    for (guint other = 0; other < index; other++)
+        if (((form)atoms->pdata[other])->sort == SORT_POINTER &&
+            decider_value(derivation->decider, atoms->pdata[other], &other_offset, &other_object) &&
+            other_object == object)
+            return print_form(printer,
+                              form_of(derivation->symbolic, FORMULA_OFFSET, atoms->pdata[other],
+                                      form_number(derivation->symbolic, offset - other_offset)));
+    return NULL;
+}
+
+static void read_values(struct derivation *derivation, struct step *leaf, struct printer *printer,
+                        const GPtrArray *atoms)
+{
+    leaf->values = symbolic_list(derivation->symbolic);
+    for (guint index = 0; index < atoms->len; index++) {
+        form atom = atoms->pdata[index];
+        wide_signed number;
+        const char *text = atom->sort == SORT_POINTER
+                               ? pointer_value(derivation, printer, atoms, index)
+                           : decider_value(derivation->decider, atom, &number, NULL)
+                               ? print_number(derivation->symbolic, number)
+                               : NULL;
+        if (!text)
+            continue;
+        g_ptr_array_add(leaf->values, (gpointer)atom);
+        g_ptr_array_add(leaf->values, (gpointer)text);
+    }
+}
+
+static void find_values(struct derivation *derivation, struct step *leaf, GPtrArray *premises,
+                        form goal, enum answer answer)
+{
+    struct printer *printer = step_printer(derivation, leaf);
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    for (guint index = 0; index < printer->parts->len && atoms->len < MOST_VALUES; index++)
+        if (has_value(derivation->symbolic, printer->parts->pdata[index]))
+            g_ptr_array_add(atoms, printer->parts->pdata[index]);
+    leaf->status = answer == ANSWER_SATISFIABLE ? CONDITION_FAILED : CONDITION_OPEN;
+    read_values(derivation, leaf, printer, atoms);
+    guint count = premises->len;
+    add_wishes(derivation->symbolic, atoms, premises);
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && premises->len > count; attempt++) {
+        enum answer wished = decider_check(derivation->decider, premises, goal, RIGOUR_FULL);
+        if (wished == ANSWER_SATISFIABLE) {
+            leaf->status = CONDITION_FAILED;
+            read_values(derivation, leaf, printer, atoms);
+        }
+        if (wished != ANSWER_UNSATISFIABLE)
+            return;
+        guint last = premises->len - 1;
+        while (last > count && !decider_used(derivation->decider, premises->pdata[last]))
+            last--;
+        g_ptr_array_remove_index(premises, last);
+    }
+}
+
+void step_decide(struct derivation *derivation, struct step *leaf)
+{
+    struct symbolic *symbolic = derivation->symbolic;
+    leaf->pruned_text = step_sequent(derivation, leaf);
+    FOR_EACH(struct given, given, leaf->givens)
+        given->is_hidden &= !derivation->keeps_all_givens;
+    g_autoptr(GPtrArray) shown = givens_formulas(leaf->givens, false);
+    g_autoptr(GPtrArray) all = givens_formulas(leaf->givens, true);
+    leaf->is_contradictory = derivation->is_contradictory;
+    form goal =
+        leaf->is_contradictory ? form_truth(symbolic, false) : form_unfold(symbolic, leaf->goal, 0);
+    bool has_hidden = all->len > shown->len;
+    if (proves(derivation, shown, goal, RIGOUR_QUICK) ||
+        (has_hidden && proves(derivation, all, goal, RIGOUR_QUICK))) {
+        mark_core(derivation, leaf, goal, true);
+        return;
+    }
+    enum answer answer = decider_check(derivation->decider, shown, goal, RIGOUR_FULL);
+    if (answer != ANSWER_UNSATISFIABLE && has_hidden)
+        answer = decider_check(derivation->decider, all, goal, RIGOUR_FULL);
+    if (answer == ANSWER_UNSATISFIABLE)
+        mark_core(derivation, leaf, goal, false);
+    else if (goal->kind == FORMULA_FOR_ALL)
+        leaf->status = answer == ANSWER_SATISFIABLE ? CONDITION_FAILED : CONDITION_OPEN;
+    else
+        find_values(derivation, leaf, all, goal, answer);
+}
