@@ -252,6 +252,14 @@ class LaunchTest(DebuggerTest):
         self.assertEqual(self.launch(text, line=7).halt(), ("exception", "g", 7))
         self.assertEqual(self.launch(text, line=3).halt(), ("exception", "f", 3))
 
+    def test_a_library_function_shows_its_callers_memory(self):
+        text = ("struct box { int at; int cells[4]; };\nint get(struct box *box) {\n if (box->at < 0 || box->at > 4)\n"
+                "  return 0;\n return box->cells[box->at];\n}\n")
+        debugger = self.launch(text)
+        self.assertEqual(debugger.halt(), ("exception", "get", 5))
+        self.assertEqual(debugger.children(debugger.scope()["box"])["at"]["value"], "4")
+        self.assertEqual((debugger.move("reverseContinue"), debugger.evaluate("box->at")), (("entry", "get", 3), "4"))
+
     def test_flags_come_from_the_compilation_database(self):
         header = self.write("include/divide.h", "static int divide(int by)\n{\n    return 1 / by;\n}\n")
         self.write("build/compile_commands.json", json.dumps([{

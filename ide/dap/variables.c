@@ -29,11 +29,18 @@ struct position viewpoint_position(const struct viewpoint *viewpoint)
     return unit_function(unit, function)->position;
 }
 
+static bool is_declared_by_user(const char *name)
+{
+    static const char *const predefined[] = {"", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__",
+                                             NULL};
+    return !g_strv_contains(predefined, name) && !g_str_has_prefix(name, HOOK_PREFIX);
+}
+
 static void add(GArray *items, const struct unit *unit, string_id name, struct position position,
                 struct item item)
 {
     struct named_item named = {unit_string(unit, name), position, item};
-    if (name && position_is_in_source(unit, position) && !g_str_has_prefix(named.name, HOOK_PREFIX))
+    if (is_declared_by_user(named.name) && position_is_in_source(unit, position))
         g_array_append_val(items, named);
 }
 
