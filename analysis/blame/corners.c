@@ -209,6 +209,11 @@ struct estimate *estimate_apply(struct pool *pool, const struct unit *unit, loca
         absorb(result, first, opcode == OP_OR);
         absorb(result, second, opcode == OP_OR);
     }
+    /* A block operation is checked as `size == 0 | valid`, and a size is seldom always 0. */
+    if (opcode == OP_OR && !estimate_has_samples(first) &&
+        unit_operation(unit, first->test)->opcode == OP_EQUAL && second->is_exact &&
+        !second->low.value)
+        result->low = second->low;
     result->is_own_counter =
         (opcode == OP_ADD || opcode == OP_SUBTRACT) && first->is_own_counter && second->is_exact;
     if (result->is_exact && !first->sum.atom && !second->sum.atom)

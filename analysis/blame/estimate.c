@@ -34,7 +34,7 @@ uint64_t pool_atom(struct pool *pool)
     return atom_mix(++pool->atoms, 0);
 }
 
-struct estimate *estimate_unknown(struct pool *pool, const struct type *type, uint8_t sources)
+struct estimate *estimate_unknown(struct pool *pool, const struct type *type, uint16_t sources)
 {
     bool is_pointer = type->kind == TYPE_POINTER;
     return pool_copy(pool, &(struct estimate){.sum.atom = pool_atom(pool),
@@ -53,6 +53,7 @@ static void point_to_object(struct estimate *pointer, const struct object *objec
         object->linkage & LINKAGE_WEAK)
         return;
     pointer->extent = object->size;
+    pointer->is_literal = object->flags & OBJECT_LITERAL;
     pointer->low = pointer->high = (struct sample){.value = offset, .basis = BASIS_OWN};
     pointer->is_exact = true;
 }

@@ -28,6 +28,7 @@ enum value_source {
     SOURCE_INDEX = 1 << 5,    /* a variable that was found less than a parameter */
     SOURCE_FORMULA = 1 << 6,  /* more than sums and comparisons */
     SOURCE_RESULT = 1 << 7,   /* such a formula, kept in a variable or returned */
+    SOURCE_INPUT = 1 << 8,    /* a declared one */
 };
 
 /* A value is some unknown `atom` plus `offset`. Atoms are hashes that add and scale as the values
@@ -42,16 +43,19 @@ struct estimate {
     struct sample low, high; /* of a pointer with an extent: offsets */
     struct sample fault;     /* of a pointer: an enum fault */
     uint64_t extent;         /* the size of a pointer's object, or 0 */
+    uint64_t object;         /* the atom of its start, if the function made it */
     struct sum end;          /* of that object; its atom is 0 when that is not known */
-    /* How a truth value came about: the operation at `test`, on these. */
+    /* How a truth value came about: the operation at `test`, on these. For a call they
+       are an argument, as it is when the result is false and when it is true. */
     const struct estimate *left, *right;
     location_id test;
-    uint8_t bits, sources;
+    uint16_t sources;
+    uint8_t bits;
     uint8_t buffer; /* 1 + the index of the parameter that it points into, or 0 */
     bool is_signed, is_pointer;
     bool is_exact;      /* `low` is the only value */
     bool is_sure_fault; /* `fault` holds on every path */
-    bool is_not_null;
+    bool is_not_null, is_literal;
     bool is_own_counter; /* a loop changes it, from a constant */
 };
 
@@ -66,7 +70,7 @@ struct estimate *pool_copy(struct pool *pool, const struct estimate *model);
 uint64_t pool_atom(struct pool *pool);
 uint64_t atom_mix(uint64_t first, uint64_t second);
 
-struct estimate *estimate_unknown(struct pool *pool, const struct type *type, uint8_t sources);
+struct estimate *estimate_unknown(struct pool *pool, const struct type *type, uint16_t sources);
 struct estimate *estimate_constant(struct pool *pool, const struct unit *unit,
                                    variable_id constant);
 /* The result of the operation at `location`, which is from OP_ADD to OP_SAME_OBJECT. */

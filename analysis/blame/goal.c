@@ -2,6 +2,7 @@
 
 enum {
     MOST_MISSES = 4,
+    LONGEST_APPROACH = 1 << 12,
     LONGEST_BUFFER = 1 << 12
 };
 
@@ -52,6 +53,20 @@ static void miss(struct walker *walker)
     walker->track->is_impossible |= ++walker->now.misses > MOST_MISSES;
 }
 
+/* A loop that has to go round many times to reach a limit may be tried again while it gets nearer.
+ */
+static void note_approach(struct walker *walker, term_id gap)
+{
+    const struct terms *terms = walker->track->terms;
+    if (!term_is_constant(terms, gap))
+        return;
+    uint64_t size =
+        (uint64_t)wide_magnitude(wide_sign_extend(term_value(terms, gap), term_width(terms, gap)));
+    if (size < walker->closest && size <= LONGEST_APPROACH)
+        g_hash_table_remove_all(walker->retries);
+    walker->closest = MIN(walker->closest, size);
+}
+
 void goal_pass_origin(struct walker *walker)
 {
     struct track *track = walker->track;
@@ -69,6 +84,9 @@ void goal_pass_origin(struct walker *walker)
         track_assume(track, is_at_limit, 0);
         walker->now.has_passed_origin = true;
     }
+    if (basis != BASIS_TESTED)
+        note_approach(
+            walker, term_subtract(track->terms, track_read(track, test->operands[0]).bits, limit));
     if (is_at_limit != TERM_FALSE || basis == BASIS_TESTED)
         miss(walker);
 }
@@ -104,7 +122,7 @@ static bool ends_empty_reallocation(const struct walker *walker, const struct op
 static bool may_call_outside(const struct walker *walker)
 {
     const struct suspect *suspect = walker->suspect;
-    if (!is_own_doing(suspect) || !walker->now.has_passed_origin)
+    if (!(is_own_doing(suspect) || suspect->basis == BASIS_INPUT) || !walker->now.has_passed_origin)
         return true;
     /* An exact value that was tested is still in the branch of that test. */
     return suspect->is_exact ? suspect->basis != BASIS_TESTED : is_unavoidable(walker);
@@ -126,6 +144,12 @@ bool goal_allows_side(const struct walker *walker, const struct operation *branc
         return false;
     if (provenance & FROM_ALLOCATOR && is_taken)
         return suspect->basis == BASIS_TESTED && !walker->now.has_passed_origin;
+    /* An input has to fail whatever outside code says of it. */
+    bool is_related =
+        provenance & FROM_DECLARED_INPUT && provenance & (FROM_ARGUMENT | FROM_ELSEWHERE);
+    if (suspect->basis == BASIS_INPUT && walker->now.has_passed_origin &&
+        (is_related || provenance & FROM_OUTSIDE_CALL))
+        return false;
     if (leg == OFF_ROUTE || leg < walker->origin_leg)
         return true;
     if (suspect->basis == BASIS_ROUNDS)
@@ -156,6 +180,17 @@ static term_id read_past_length(struct walker *walker, const struct operation *c
                     term_less(track->terms, offset, track_word(track, REACH_AFTER), false));
 }
 
+static bool has_faulty_pointer(struct walker *walker, const struct operation *check)
+{
+    struct track *track = walker->track;
+    if (unit_check(walker->unit, check->detail)->kind != CHECK_DEREFERENCE || !check->operands[1])
+        return false;
+    const struct region *region = region_of(track_read(track, check->operands[1]));
+    return !region || region->is_dead ||
+           !track_may_hold(track, term_not(track->terms,
+                                           term_equal_constant(track->terms, region->address, 0)));
+}
+
 static term_id failure_by_rule(struct walker *walker, const struct operation *check)
 {
     struct track *track = walker->track;
@@ -173,8 +208,10 @@ static term_id failure_by_rule(struct walker *walker, const struct operation *ch
     case BASIS_ALWAYS:
         return fails;
     default:
-        return walker->suspect->is_joint || !track_may_hold(track, condition.bits) ? fails
-                                                                                   : TERM_FALSE;
+        return walker->suspect->is_joint || has_faulty_pointer(walker, check) ||
+                       !track_may_hold(track, condition.bits)
+                   ? fails
+                   : TERM_FALSE;
     }
 }
 

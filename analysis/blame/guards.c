@@ -126,6 +126,18 @@ static void assume_equality(const struct guard *guard, const struct estimate *va
     knowledge_refine(guard->knowledge, value, known);
 }
 
+static void assume_limits(const struct guard *guard, const struct estimate *limited)
+{
+    struct estimate *plain = pool_copy(guard->pool, limited);
+    plain->low = plain->high = (struct sample){0};
+    const struct estimate *value = knowledge_resolve(guard->knowledge, guard->pool, plain);
+    struct estimate *known = pool_copy(guard->pool, value);
+    known->low = limited->low.basis ? limited->low : value->low;
+    known->high = limited->high.basis ? limited->high : value->high;
+    if (!value->is_exact && estimate_has_samples(limited))
+        knowledge_refine(guard->knowledge, value, known);
+}
+
 static void assume(const struct guard *guard, const struct estimate *condition, bool holds,
                    int depth);
 
@@ -151,6 +163,10 @@ static void assume(const struct guard *guard, const struct estimate *condition, 
 {
     if (!condition->test || depth > DEEPEST_CONDITION)
         return;
+    if (unit_operation(guard->unit, condition->test)->opcode == OP_CALL) {
+        assume_limits(guard, holds ? condition->right : condition->left);
+        return;
+    }
     struct estimate now = *condition;
     now.left = knowledge_resolve(guard->knowledge, guard->pool, condition->left);
     now.right = knowledge_resolve(guard->knowledge, guard->pool, condition->right);

@@ -19,6 +19,13 @@ struct knowledge *knowledge_copy(const struct knowledge *knowledge)
     return g_memdup2(knowledge, size_for(knowledge->slot_count));
 }
 
+void knowledge_inherit(struct knowledge *knowledge, const struct knowledge *caller)
+{
+    knowledge->refinement_count = caller->refinement_count;
+    memcpy(knowledge->refinements, caller->refinements,
+           caller->refinement_count * sizeof *caller->refinements);
+}
+
 static const struct refinement *find_refinement(const struct knowledge *knowledge, uint64_t atom)
 {
     for (uint32_t index = 0; index < knowledge->refinement_count; index++)
@@ -105,7 +112,7 @@ struct meeting {
     const struct knowledge *sides[2];
     uint32_t excuses[2];
     struct pool *pool;
-    uint8_t sources;
+    uint16_t sources;
 };
 
 /* NULL stands for a value of which nothing is known. */

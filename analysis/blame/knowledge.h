@@ -36,6 +36,8 @@ struct knowledge {
 /* g_free releases these. */
 struct knowledge *knowledge_new(uint32_t slot_count);
 struct knowledge *knowledge_copy(const struct knowledge *knowledge);
+/* A library model goes on with what its caller's branches have shown. */
+void knowledge_inherit(struct knowledge *knowledge, const struct knowledge *caller);
 
 const struct estimate *knowledge_resolve(const struct knowledge *knowledge, struct pool *pool,
                                          const struct estimate *value);

@@ -77,7 +77,12 @@ static void decide_value(struct walker *walker, const struct operation *operatio
     if (!open)
         return;
     bool is_size = operation->opcode >= OP_COPY && operation->opcode <= OP_SCRAMBLE;
-    term_id is_picked = term_equal_constant(track->terms, open, track_pick(track, open, is_size));
+    struct range range = evaluator_range(track->evaluator, open);
+    /* What a library function reads does most harm when there is most of it. */
+    bool takes_most =
+        is_size && walker->suspect->basis == BASIS_INPUT && range.halves[0].high <= REACH_BEFORE;
+    term_id is_picked = term_equal_constant(
+        track->terms, open, takes_most ? range.halves[0].high : track_pick(track, open, is_size));
     if (track_may_hold(track, term_not(track->terms, is_picked)))
         decide(walker, is_picked, walker->now.location);
 }
@@ -198,7 +203,8 @@ static bool advance(struct walker *walker)
 {
     const struct operation *operation = unit_operation(walker->unit, walker->now.location);
     uint32_t leg = walker->now.activation->leg;
-    if (walker->now.location == walker->suspect->origin && leg == walker->origin_leg)
+    if (walker->now.location == walker->suspect->origin &&
+        (leg == walker->origin_leg || !walker->origin_distances))
         goal_pass_origin(walker);
     if (walker->now.location == walker->suspect->location && leg + 1 == walker->leg_count &&
         try_failure(walker, operation))
@@ -250,6 +256,7 @@ enum search_end search_run(struct track *track, struct shapes *shapes, const str
                             track->unit,
                             quest,
                             quest->suspect,
+                            .closest = G_MAXUINT64,
                             .decisions = decisions,
                             .retries = retries};
     plan_legs(&walker);

@@ -1,6 +1,7 @@
 #include "analysis/blame/shape.h"
 
 enum {
+    LONGEST_FLAG_TEST = 6,
     MOST_STEPS_BETWEEN_CASES = 6,
     /* A path is easier to find and to read without calls. */
     COST_OF_CALL = 30,
@@ -215,6 +216,22 @@ static void find_loops(struct shape *shape)
     }
 }
 
+static void find_flag_tests(const struct shapes *shapes, struct shape *shape)
+{
+    for (uint32_t index = 1; index < shape->count; index++) {
+        struct block *block = &shape->blocks[index];
+        block->tests_flag = shapes->arrivals[block->first] > 1 && block->loop != index &&
+                            block->length <= LONGEST_FLAG_TEST;
+        FOR_EACH_LOCATION(location, shapes->unit, block)
+        {
+            enum opcode opcode = unit_operation(shapes->unit, location)->opcode;
+            block->tests_flag &= location == block->last
+                                     ? opcode == OP_BRANCH || opcode == OP_RETURN
+                                     : opcode <= OP_CONVERT;
+        }
+    }
+}
+
 const struct shape *shape_of(struct shapes *shapes, function_id function)
 {
     if (!shapes->of_function[function]) {
@@ -222,6 +239,7 @@ const struct shape *shape_of(struct shapes *shapes, function_id function)
         find_blocks(shapes, function, shape);
         find_dominators(shape, shapes->unit);
         find_loops(shape);
+        find_flag_tests(shapes, shape);
         shape->exit_distances = shape_distances(shape, shapes->unit, NO_BLOCK);
     }
     return shapes->of_function[function];

@@ -23,6 +23,7 @@ struct block {
     uint32_t loop;  /* the head of the innermost loop around it, itself included */
     uint32_t outer; /* for a head: the next head outwards */
     uint32_t length, effects;
+    bool tests_flag; /* paths meet there only to branch or return, as after `a && b` */
 };
 
 struct shape {

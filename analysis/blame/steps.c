@@ -175,6 +175,8 @@ static struct symbol choose(const struct step *step, const struct type *type, en
                           : origin == ORIGIN_UNMODELLED ? FROM_UNMODELLED_CODE
                           : origin == ORIGIN_FAILURE    ? FROM_ALLOCATOR
                                                         : FROM_ELSEWHERE;
+    if (origin == ORIGIN_OUTSIDE && !step->is_in_model)
+        provenance |= FROM_OUTSIDE_CALL;
     bool is_plain_address = type->kind == TYPE_POINTER && origin != ORIGIN_OUTSIDE;
     struct symbol value = {.bits = term_constant(step->terms, type->bits, 0),
                            .provenance = provenance};

@@ -3,10 +3,12 @@
 enum {
     /* Callees may be gone through again for this many times the unit's length. */
     REVISITS = 3,
-    LEAST_ALLOWANCE = 20000
+    LEAST_ALLOWANCE = 20000,
+    MOST_SHORTCUTS = 3
 };
 
 static const struct estimate nothing, no_bytes = {.is_exact = true};
+static const struct estimate unwritten = {.low.basis = BASIS_OWN, .bits = 1};
 
 static struct sum address_of_global(variable_id variable)
 {
@@ -14,7 +16,7 @@ static struct sum address_of_global(variable_id variable)
 }
 
 static const struct estimate *load(struct visit *visit, struct sum address, const struct type *type,
-                                   uint8_t sources)
+                                   uint16_t sources)
 {
     const struct estimate *value = knowledge_load(visit->now, address);
     if (value && value->bits == type->bits && value->is_pointer == (type->kind == TYPE_POINTER) &&
@@ -94,6 +96,8 @@ static const struct estimate *allocate(struct visit *visit, const struct operati
         estimate_unknown(&visit->surveyor->pool, unit_type_of(unit, operation->result), 0);
     bool is_heap = unit_object(unit, operation->detail)->kind == OBJECT_HEAP;
     pointer->is_not_null = !is_heap;
+    if (!(unit_object(unit, operation->detail)->flags & OBJECT_ZEROED))
+        pointer->object = pointer->sum.atom;
     if (is_heap)
         visit->surveyor->allocated = operation->detail;
     if (is_heap || !size->is_exact)
@@ -110,7 +114,8 @@ static const struct estimate *choose(struct visit *visit, const struct operation
 {
     const struct type *type = unit_type_of(visit->surveyor->unit, operation->result);
     enum origin origin = operation->opcode == OP_HAVOC ? operation->detail : ORIGIN_UNMODELLED;
-    struct estimate *value = estimate_unknown(&visit->surveyor->pool, type, SOURCE_OUTSIDE);
+    struct estimate *value = estimate_unknown(
+        &visit->surveyor->pool, type, origin == ORIGIN_INPUT ? SOURCE_INPUT : SOURCE_OUTSIDE);
     if (origin == ORIGIN_FAILURE || origin_marks_operands(origin)) {
         value->low = value->high = (struct sample){.basis = BASIS_OWN};
         value->is_exact = true;
@@ -124,7 +129,7 @@ static const struct estimate *choose(struct visit *visit, const struct operation
 
 static void give_arguments_away(struct visit *visit, const struct operation *operation)
 {
-    for (uint32_t index = 0; visit->blocks && index < operation->arguments.count; index++)
+    for (uint32_t index = 0; index < operation->arguments.count; index++)
         survey_give_away(visit, survey_read(visit, unit_list_item(visit->surveyor->unit,
                                                                   operation->arguments, index)));
 }
@@ -133,8 +138,6 @@ static const struct estimate *result_of(struct visit *visit, const struct operat
 {
     struct surveyor *surveyor = visit->surveyor;
     const struct type *type = unit_type_of(surveyor->unit, operation->result);
-    if (operation->opcode == OP_INITIALISED)
-        return &nothing;
     const struct estimate *first = survey_read(visit, operation->operands[0]);
     switch (operation->opcode) {
     case OP_ADD ... OP_SAME_OBJECT:
@@ -143,6 +146,8 @@ static const struct estimate *result_of(struct visit *visit, const struct operat
                                                      : first);
     case OP_LOAD:
         return load(visit, first->sum, type, first->buffer ? SOURCE_BUFFER : SOURCE_OUTSIDE);
+    case OP_INITIALISED:
+        return survey_is_unwritten(visit, first) ? &unwritten : &nothing;
     case OP_ALLOCATE:
         return allocate(visit, operation);
     case OP_VALID:
@@ -164,11 +169,14 @@ static bool perform(struct visit *visit, const struct operation *operation)
     const variable_id *operands = operation->operands;
     switch (operation->opcode) {
     case OP_STORE:
+        survey_note_write(visit, survey_read(visit, operands[0]),
+                          unit_type_of(surveyor->unit, operands[1])->size);
         survey_give_away(visit, survey_read(visit, operands[1]));
         knowledge_store(visit->now, survey_read(visit, operands[0])->sum,
                         survey_sign(visit, survey_read(visit, operands[1])));
         return true;
     case OP_COPY ... OP_SCRAMBLE:
+        survey_note_write(visit, survey_read(visit, operands[0]), 0);
         knowledge_forget_object(visit->now, survey_read(visit, operands[0])->sum.atom);
         return true;
     case OP_RELEASE:
@@ -198,6 +206,33 @@ static bool perform(struct visit *visit, const struct operation *operation)
     }
 }
 
+static void go_through_block(struct visit *visit);
+
+static bool knows_flag(const struct visit *visit, const struct knowledge *knowledge,
+                       const struct block *block)
+{
+    const struct surveyor *surveyor = visit->surveyor;
+    uint32_t slot = surveyor->slot_of[unit_operation(surveyor->unit, block->first)->operands[0]];
+    return block->tests_flag && slot && knowledge->slots[slot - 1] &&
+           knowledge->slots[slot - 1]->is_exact && !knowledge->slots[slot - 1]->sum.atom &&
+           visit->shortcuts < MOST_SHORTCUTS;
+}
+
+/* A path that knows the flag goes through its test alone, so that its guards are not mixed up. */
+static void take_shortcut(struct visit *visit, struct knowledge *knowledge, uint32_t target)
+{
+    struct knowledge *now = visit->now;
+    uint32_t block = visit->block;
+    visit->now = knowledge;
+    visit->block = target;
+    visit->shortcuts++;
+    go_through_block(visit);
+    g_free(visit->now);
+    visit->shortcuts--;
+    visit->block = block;
+    visit->now = now;
+}
+
 /* Takes over `knowledge`. */
 static void arrive(struct visit *visit, struct knowledge *knowledge, uint32_t target)
 {
@@ -206,16 +241,18 @@ static void arrive(struct visit *visit, struct knowledge *knowledge, uint32_t ta
         g_free(knowledge);
         return;
     }
-    uint32_t loop = blocks[visit->block].loop;
+    uint32_t loop = blocks[visit->block].loop, fork = blocks[target].dominator;
     if (loop != NO_BLOCK && !shape_is_in_loop(visit->shape, target, loop))
         knowledge->loop_exit = visit->block + 1;
-    if (!visit->arriving[target]) {
+    if (knows_flag(visit, knowledge, &blocks[target])) {
+        take_shortcut(visit, knowledge, target);
+    } else if (!visit->arriving[target]) {
         visit->arriving[target] = knowledge;
-        return;
+    } else {
+        fork = blocks[fork].tests_flag && fork == visit->block ? blocks[fork].dominator : fork;
+        knowledge_join(visit->arriving[target], knowledge, &visit->surveyor->pool, fork);
+        g_free(knowledge);
     }
-    knowledge_join(visit->arriving[target], knowledge, &visit->surveyor->pool,
-                   blocks[target].dominator);
-    g_free(knowledge);
 }
 
 static void branch(struct visit *visit, const struct operation *operation)
@@ -326,9 +363,12 @@ static void find_locals(struct surveyor *surveyor, function_id function, const s
             variable_id variable = unit_operation(unit, location)->result;
             if (!variable || unit_variable(unit, variable)->storage != STORAGE_LOCAL)
                 continue;
-            if (!surveyor->value_of[variable])
+            bool is_new = !surveyor->value_of[variable];
+            bool is_passed_twice =
+                shape->blocks[index].tests_flag && unit_variable(unit, variable)->name;
+            if (is_new)
                 g_array_append_val(profile->locals, variable);
-            else if (!surveyor->slot_of[variable])
+            if ((!is_new || is_passed_twice) && !surveyor->slot_of[variable])
                 surveyor->slot_of[variable] = ++profile->slot_count;
             surveyor->value_of[variable] = &nothing;
         }
@@ -345,6 +385,8 @@ static void begin_visit(struct visit *visit)
     FOR_EACH(variable_id, variable, profile->locals)
         surveyor->value_of[*variable] = NULL;
     visit->arriving[0] = knowledge_new(profile->slot_count);
+    if (visit->caller && is_synthetic(surveyor->unit, visit->function))
+        knowledge_inherit(visit->arriving[0], visit->caller->now);
     for (uint32_t index = 0; index < parameters.count; index++) {
         variable_id parameter = unit_list_item(surveyor->unit, parameters, index);
         uint32_t slot = surveyor->slot_of[parameter];
@@ -377,6 +419,7 @@ struct outcome survey_visit(struct surveyor *surveyor, function_id function, str
     survey_judge_reads(&visit);
     g_clear_pointer(&visit.guards, g_array_unref);
     g_clear_pointer(&visit.reads, g_array_unref);
+    g_clear_pointer(&visit.writes, g_array_unref);
     g_clear_pointer(&visit.blocks, g_array_unref);
     surveyor->profiles[function].is_active = false;
     surveyor->pool.used = used;

@@ -6,9 +6,20 @@
 
 #include "analysis/blame/knowledge.h"
 
+enum {
+    TESTED_PARAMETERS = 3
+};
+
+/* The limits that a function's guards set on a parameter, on every way to one kind of result. */
+struct limits {
+    struct sample low, high;
+};
+
 /* What a call does, as far as its caller is to blame. */
 struct outcome {
     struct estimate result;
+    struct limits limits[2][TESTED_PARAMETERS]; /* when the result is 0, and when it is not */
+    bool may_be[2];
     uint32_t frees; /* a bit for each of the first parameters */
     uint32_t effects;
     bool returns, has_open_checks;
@@ -57,6 +68,12 @@ struct own_block {
     check_id leak_check;
 };
 
+/* Some path has written those bytes of an object that the function made. */
+struct own_write {
+    uint64_t object;
+    int64_t from, to;
+};
+
 /* One pass through one function. */
 struct visit {
     struct surveyor *surveyor;
@@ -65,11 +82,11 @@ struct visit {
     const struct shape *shape;
     const struct estimate **arguments;
     struct knowledge **arriving, *now;
-    uint32_t block, depth;
+    uint32_t block, depth, shortcuts;
     location_id location;
     struct outcome outcome;
-    uint32_t kept;                   /* the parameters that some return has not freed */
-    GArray *guards, *reads, *blocks; /* of the three above, or NULL */
+    uint32_t kept;                            /* the parameters that some return has not freed */
+    GArray *guards, *reads, *blocks, *writes; /* of the four above, or NULL */
 };
 
 /* survey.c */
@@ -88,9 +105,26 @@ const struct outcome *survey_alone(struct surveyor *surveyor, function_id functi
 
 /* survey_checks.c. False when no run gets past the check. */
 bool survey_check(struct visit *visit, const struct operation *operation);
+struct suspect survey_suspect(struct visit *visit, check_id check, enum basis basis,
+                              location_id origin);
+void survey_report(struct surveyor *surveyor, const struct suspect *suspect);
+
+static inline struct visit *survey_outermost(struct visit *visit)
+{
+    while (visit->caller)
+        visit = visit->caller;
+    return visit;
+}
+
+/* survey_lengths.c */
+void survey_note_read(struct visit *visit, const struct operation *check);
 void survey_note_guard(struct visit *visit, const struct estimate *condition, bool holds,
                        uint32_t block);
 void survey_judge_reads(struct visit *visit);
+
+/* survey_objects.c. A size of 0 stands for any. */
+void survey_note_write(struct visit *visit, const struct estimate *pointer, uint64_t size);
+bool survey_is_unwritten(const struct visit *visit, const struct estimate *pointer);
 /* The pointer is stored or handed on. */
 void survey_give_away(struct visit *visit, const struct estimate *pointer);
 void survey_judge_leaks(struct visit *visit, const struct estimate *result);

@@ -105,7 +105,7 @@ static void adopt_sample(struct sample *sample, bool is_exact, location_id call)
 }
 
 static struct estimate *adopt_result(struct visit *visit, const struct outcome *outcome,
-                                     const struct type *type, uint8_t sources, bool is_fresh)
+                                     const struct type *type, uint16_t sources, bool is_fresh)
 {
     struct pool *pool = &visit->surveyor->pool;
     if (!outcome->result.bits)
@@ -116,12 +116,16 @@ static struct estimate *adopt_result(struct visit *visit, const struct outcome *
     adopt_sample(&result->fault, result->is_sure_fault, visit->location);
     result->test = 0;
     result->is_own_counter = false;
-    result->sources |= sources | (result->sources & SOURCE_FORMULA ? SOURCE_RESULT : 0);
+    result->sources |=
+        (is_fresh ? 0 : sources) | (result->sources & SOURCE_FORMULA ? SOURCE_RESULT : 0);
     if (!is_fresh && result->sum.atom) {
         result->sum = (struct sum){pool_atom(pool), 0};
         result->end.atom = result->end.atom ? pool_atom(pool) : 0;
         result->buffer = 0;
     }
+    result->object = is_fresh && visit->surveyor->allocated && !(outcome->effects & EFFECT_WRITES)
+                         ? result->object
+                         : 0;
     return result;
 }
 
@@ -134,6 +138,54 @@ static void note_allocation(struct visit *visit, const struct estimate *result)
         append_to(&visit->blocks, &block, sizeof block);
 }
 
+/* The library's one model with such a shape finds the length of a string. */
+static bool measures_string(struct surveyor *surveyor, function_id callee)
+{
+    const struct function *function = unit_function(surveyor->unit, callee);
+    const struct shape *shape = shape_of(surveyor->shapes, callee);
+    uint32_t effects = 0;
+    if (!is_synthetic(surveyor->unit, callee) || function->parameters.count != 1 ||
+        unit_type(surveyor->unit, function->result_type)->kind != TYPE_INTEGER)
+        return false;
+    for (uint32_t index = 0; index < shape->count; index++)
+        effects |= shape->blocks[index].loop == NO_BLOCK ? 0 : shape->blocks[index].effects;
+    return effects == EFFECT_READS;
+}
+
+/* Each measurement of one string gives the same value. */
+static void measure_string(struct visit *visit, struct estimate *length,
+                           const struct estimate *text)
+{
+    length->sum = (struct sum){atom_mix(text->sum.atom, (uint64_t)text->sum.offset), 0};
+    length->sources = SOURCE_OUTSIDE;
+    if (!text->is_literal || !text->is_exact)
+        return;
+    length->sum = (struct sum){0, wrapping_subtract((int64_t)text->extent - 1, text->low.value)};
+    length->low = length->high =
+        (struct sample){.value = length->sum.offset, .origin = visit->location, .basis = BASIS_OWN};
+    length->is_exact = true;
+}
+
+/* A branch on the result of a function such as `is_in_range` is a guard on its argument. */
+static void adopt_limits(struct visit *visit, struct estimate *result,
+                         const struct outcome *general, const struct estimate **arguments,
+                         uint32_t count)
+{
+    for (uint32_t index = 0; index < MIN(count, TESTED_PARAMETERS) && !result->test; index++) {
+        struct estimate *sides[2];
+        for (int side = 0; side < 2; side++) {
+            const struct limits *limits = &general->limits[side][index];
+            sides[side] = pool_copy(&visit->surveyor->pool, arguments[index]);
+            sides[side]->low = limits->low;
+            sides[side]->high = limits->high;
+            if ((limits->low.basis || limits->high.basis) && !arguments[index]->is_exact)
+                result->test = visit->location;
+        }
+        result->left = sides[0];
+        result->right = sides[1];
+    }
+}
+
 bool survey_call(struct visit *visit, const struct operation *call)
 {
     struct surveyor *surveyor = visit->surveyor;
@@ -141,13 +193,15 @@ bool survey_call(struct visit *visit, const struct operation *call)
     function_id callee = unit_callee(unit, call);
     uint32_t count = call->arguments.count;
     g_autofree const struct estimate **arguments = g_new0(const struct estimate *, count + 1);
-    uint8_t sources = 0;
+    uint16_t sources = 0;
     for (uint32_t index = 0; index < count; index++) {
         arguments[index] =
             survey_sign(visit, survey_read(visit, unit_list_item(unit, call->arguments, index)));
         sources |= arguments[index]->sources & ~(SOURCE_FORMULA | SOURCE_RESULT);
         if (!is_synthetic(unit, callee))
             survey_give_away(visit, arguments[index]);
+        else
+            survey_note_write(visit, arguments[index], 0);
     }
     bool is_fresh = false;
     surveyor->allocated = 0;
@@ -169,6 +223,10 @@ bool survey_call(struct visit *visit, const struct operation *call)
             adopt_result(visit, &outcome, unit_type_of(unit, call->result), sources, is_fresh);
         if (is_synthetic(unit, callee))
             note_allocation(visit, result);
+        else if (surveyor->profiles[callee].has_outcome)
+            adopt_limits(visit, result, &surveyor->profiles[callee].outcome, arguments, count);
+        if (measures_string(surveyor, callee))
+            measure_string(visit, result, arguments[0]);
         survey_write(visit, call->result, result);
     }
     return outcome.returns;
@@ -188,6 +246,31 @@ static void note_frees(struct visit *visit)
     }
 }
 
+static void keep_common_limit(struct sample *kept, const struct sample *found, bool is_first)
+{
+    if (found->basis != BASIS_LIMIT || (!is_first && kept->value != found->value))
+        *kept = (struct sample){0};
+    else if (is_first)
+        *kept = *found;
+}
+
+static void note_limits(struct visit *visit, const struct estimate *result, bool side)
+{
+    struct surveyor *surveyor = visit->surveyor;
+    uint32_t count = unit_function(surveyor->unit, visit->function)->parameters.count;
+    g_autofree struct knowledge *knowledge = knowledge_copy(visit->now);
+    if (!knowledge_assume(knowledge, &surveyor->pool, surveyor->unit, result, side))
+        return;
+    for (uint32_t index = 0; index < MIN(count, TESTED_PARAMETERS); index++) {
+        const struct estimate *now =
+            knowledge_resolve(knowledge, &surveyor->pool, visit->arguments[index]);
+        struct limits *limits = &visit->outcome.limits[side][index];
+        keep_common_limit(&limits->low, &now->low, !visit->outcome.may_be[side]);
+        keep_common_limit(&limits->high, &now->high, !visit->outcome.may_be[side]);
+    }
+    visit->outcome.may_be[side] = true;
+}
+
 void survey_return(struct visit *visit, const struct operation *operation)
 {
     struct pool *pool = &visit->surveyor->pool;
@@ -195,6 +278,9 @@ void survey_return(struct visit *visit, const struct operation *operation)
     const struct estimate *sides[] = {&outcome->result, survey_read(visit, operation->operands[0])};
     survey_judge_leaks(visit, sides[1]);
     note_frees(visit);
+    for (int side = 0; side < 2 && !visit->caller && sides[1]->bits && !sides[1]->is_pointer;
+         side++)
+        note_limits(visit, sides[1], side);
     if (!outcome->returns) {
         outcome->result = *sides[1];
     } else {

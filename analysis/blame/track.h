@@ -26,7 +26,8 @@ enum provenance {
     FROM_ELSEWHERE = 1 << 2,
     FROM_UNMODELLED_CODE = 1 << 3,
     FROM_ALLOCATOR = 1 << 4, /* whether an allocation fails */
-    FROM_NO_WRITE = 1 << 5,  /* only as memory is read: some byte was never written */
+    FROM_OUTSIDE_CALL = 1 << 5,
+    FROM_NO_WRITE = 1 << 6, /* only as memory is read: some byte was never written */
 };
 
 /* A pointer's bits are its address. */

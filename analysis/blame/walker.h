@@ -45,7 +45,9 @@ struct walker {
     const struct suspect *suspect;
     struct leg *legs;
     uint32_t leg_count, suspect_leg, origin_leg;
-    uint32_t *origin_distances;
+    uint32_t
+        *origin_distances; /* NULL without an origin, or with one in a function off the route */
+    uint64_t closest;      /* how near to its limit a constant has come at the origin */
     struct progress now;
     GArray *decisions;
     GHashTable *retries; /* by location */
@@ -55,7 +57,7 @@ struct walker {
 
 static inline bool walker_seeks_origin(const struct walker *walker)
 {
-    return walker->suspect->origin && walker->now.activation->leg == walker->origin_leg &&
+    return walker->origin_distances && walker->now.activation->leg == walker->origin_leg &&
            !walker->now.has_passed_origin;
 }
 
