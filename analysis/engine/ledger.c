@@ -124,7 +124,8 @@ void ledger_post(struct ledger *ledger, const struct posting *posting)
     else if (posting->kind == POSTING_CONDITION)
         ledger_make_conditional(ledger, posting->check, posting->culprit);
     else
-        ledger_explain(ledger, posting->check, posting->text, posting->kind == POSTING_FINAL_REASON);
+        ledger_explain(ledger, posting->check, posting->text,
+                       posting->kind == POSTING_FINAL_REASON);
 }
 
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check)
@@ -157,6 +158,25 @@ void ledger_prove(struct ledger *ledger, check_id check, const char *engine, con
         conclude(ledger, check, VERDICT_PROVED, claim_of_check(ledger->unit, check));
 }
 
+bool ledger_is_open(const struct ledger *ledger, check_id check)
+{
+    enum verdict verdict = ledger_verdict(ledger, check);
+    return verdict == VERDICT_UNKNOWN || verdict == VERDICT_CONDITIONAL;
+}
+
+void ledger_settle(struct ledger *ledger, check_id check, const char *engine)
+{
+    if (!ledger_is_open(ledger, check))
+        return;
+    struct finding *finding = finding_of(ledger, check);
+    g_mutex_lock(ledger->lock);
+    g_free(finding->engine);
+    finding->engine = g_strdup(engine);
+    g_clear_pointer(&finding->invariant, g_free);
+    g_mutex_unlock(ledger->lock);
+    conclude(ledger, check, VERDICT_PROVED, claim_of_check(ledger->unit, check));
+}
+
 void ledger_explain(struct ledger *ledger, check_id check, const char *reason, bool is_final)
 {
     note(ledger, is_final ? POSTING_FINAL_REASON : POSTING_REASON, check, 0, reason, NULL);
@@ -182,28 +202,35 @@ void ledger_make_conditional(struct ledger *ledger, check_id check, location_id 
                  claim_with_condition(ledger->unit, check, culprit));
 }
 
-static void record_violation(struct ledger *ledger, struct interpreter *interpreter,
-                             const struct scenario *scenario, const struct run *run,
-                             const char *engine)
+void ledger_record_story(struct ledger *ledger, struct interpreter *interpreter,
+                         const struct scenario *scenario, const struct run *run, const char *engine,
+                         const struct finding *story)
 {
-    struct finding story = {.kind = unit_check(ledger->unit, run->check)->kind};
-    interpreter_narrate(interpreter, scenario, run->steps + 1, &story);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(ledger->lock);
     struct finding *finding = finding_of(ledger, run->check);
     g_free(finding->message);
     g_free(finding->engine);
     g_clear_pointer(&finding->invariant, g_free);
     finding->verdict = VERDICT_VIOLATED;
-    finding->message = story.message;
+    finding->message = story->message;
     finding->engine = g_strdup(engine);
-    finding->entry = story.entry;
-    finding->events = story.events;
-    finding->inputs = story.inputs;
+    finding->entry = story->entry;
+    finding->events = story->events;
+    finding->inputs = story->inputs;
     ledger->has_violation = true;
     g_clear_pointer(&locker, g_mutex_locker_free);
     if (ledger->spectator)
         ledger->spectator->see(ledger->spectator->data, finding, interpreter, scenario,
                                run->steps + 1);
+}
+
+static void record_violation(struct ledger *ledger, struct interpreter *interpreter,
+                             const struct scenario *scenario, const struct run *run,
+                             const char *engine)
+{
+    struct finding story = {.kind = unit_check(ledger->unit, run->check)->kind};
+    interpreter_narrate(interpreter, scenario, run->steps + 1, &story);
+    ledger_record_story(ledger, interpreter, scenario, run, engine, &story);
 }
 
 void ledger_admit(struct ledger *ledger, const struct spectator *spectator)

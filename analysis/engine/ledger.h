@@ -25,12 +25,20 @@ void ledger_admit(struct ledger *ledger, const struct spectator *spectator);
 bool ledger_expect(struct ledger *ledger, check_id check);
 /* `invariant` may be NULL. */
 void ledger_prove(struct ledger *ledger, check_id check, const char *engine, const char *invariant);
+/* One proof has covered every entry point, so it replaces a condition too. */
+void ledger_settle(struct ledger *ledger, check_id check, const char *engine);
 
 /* Records the failure in which the scenario's run ended: a violation if it rests on nothing, else
    what it rests on. */
 void ledger_record_failure(struct ledger *ledger, struct interpreter *interpreter,
                            const struct scenario *scenario, const struct run *run,
                            const char *engine);
+
+/* Records a violation that is already told. It takes over the story's message, entry, events and
+   inputs. */
+void ledger_record_story(struct ledger *ledger, struct interpreter *interpreter,
+                         const struct scenario *scenario, const struct run *run, const char *engine,
+                         const struct finding *story);
 
 /* The check may fail, depending on what the outside code at `culprit` does. */
 void ledger_make_conditional(struct ledger *ledger, check_id check, location_id culprit);
@@ -42,8 +50,8 @@ void ledger_explain(struct ledger *ledger, check_id check, const char *reason, b
 /* Notes that the proof of `check` takes for granted that `given` did not fail before. */
 void ledger_qualify(struct ledger *ledger, check_id check, check_id given);
 
-/* One call that a task made on the ledger. The cache repeats these in place of the task, so whatever
-   else a task comes to tell the ledger needs a kind here. */
+/* One call that a task made on the ledger. The cache repeats these in place of the task, so
+   whatever else a task comes to tell the ledger needs a kind here. */
 struct posting {
     enum posting_kind {
         POSTING_PROOF,
@@ -64,6 +72,8 @@ GArray *ledger_close_journal(struct ledger *ledger);
 void ledger_post(struct ledger *ledger, const struct posting *posting);
 
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check);
+/* Whether it is unknown or conditional. */
+bool ledger_is_open(const struct ledger *ledger, check_id check);
 bool ledger_has_violation(const struct ledger *ledger);
 
 #endif

@@ -114,7 +114,7 @@ static void add_objects(struct cells *cells, const struct effects *effects)
     }
 }
 
-static bool has_private_state(const struct unit *unit)
+bool has_private_state(const struct unit *unit)
 {
     FOR_EACH(const struct variable, variable, unit->variables)
         if (is_private_variable(variable))

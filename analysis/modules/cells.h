@@ -35,6 +35,7 @@ void cells_free(struct cells *cells);
 /* Whether the source defines it and no other unit can name it. */
 bool is_private_variable(const struct variable *variable);
 bool is_private_object(const struct object *object);
+bool has_private_state(const struct unit *unit);
 
 static inline const struct cell *cell_at(const struct cells *cells, uint32_t cell)
 {

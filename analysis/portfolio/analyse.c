@@ -3,6 +3,7 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/engine/ledger.h"
+#include "analysis/modules/stage.h"
 #include "analysis/portfolio/modular.h"
 #include "analysis/portfolio/reach.h"
 #include "analysis/portfolio/recall.h"
@@ -254,6 +255,8 @@ void analyse(const struct program *program, const struct options *options, struc
     if (program->contracts)
         use_contracts(&analysis);
     look_for_blame(&analysis);
+    struct modular modular = modular_of(&analysis);
+    analyse_own_state(&modular, given);
     run_passes(&analysis);
     qualify_proofs(&analysis);
 

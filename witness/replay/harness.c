@@ -14,7 +14,7 @@ enum {
     BYTES_OF_UNSIZED_OBJECT = 1 << 16
 };
 
-static const char *spelling(const struct type *type)
+const char *harness_spelling(const struct type *type)
 {
     static const char *const integers[][2] = {{"unsigned char", "signed char"},
                                               {"unsigned short", "short"},
@@ -128,7 +128,7 @@ static void write_function(GString *text, const struct plan *plan, const struct 
     }
     if (is_provided(name) && !(only_returns_input(name) && plan_find_feed(plan, FEED_CALL, name)))
         return;
-    const char *type = spelling(unit_type(plan->unit, function->result_type));
+    const char *type = harness_spelling(unit_type(plan->unit, function->result_type));
     g_string_append_printf(text, "\nSTAND_IN(%s, %s, (void))\n{\n", type, name);
     if (function->flags & FUNCTION_NORETURN)
         g_string_append(text, "    exit(EXIT_SUCCESS);\n");
@@ -154,7 +154,7 @@ static void write_globals(GString *text, const struct plan *plan)
         if (variable->storage == STORAGE_GLOBAL && variable->linkage & LINKAGE_UNDEFINED &&
             !is_provided(name))
             g_string_append_printf(text, "\n%s stand_in_%s __asm__(\"%s\") = %s;\n",
-                                   spelling(unit_type(unit, variable->type)), name, name,
+                                   harness_spelling(unit_type(unit, variable->type)), name, name,
                                    first_value(plan, FEED_GLOBAL, variable->name, "0"));
     }
     FOR_EACH(struct object, object, unit->objects) {
@@ -234,7 +234,7 @@ static void write_call(GString *text, const struct plan *plan, const char *name)
         /* An address in a witness only says that the pointer is not null. */
         if (type->kind == TYPE_POINTER && g_strcmp0(value, "0") != 0)
             value = "zeroed_block()";
-        g_string_append_printf(types, "%s%s", separator, spelling(type));
+        g_string_append_printf(types, "%s%s", separator, harness_spelling(type));
         g_string_append(values, separator);
         if (!write_list(values, plan, "__argument_", unit_string(plan->unit, parameter->name),
                         "caller_pointer((void *)(size_t)(", "))"))
@@ -249,7 +249,9 @@ static void write_entry(GString *text, const struct plan *plan)
     const char *name = unit_string(plan->unit, unit_function(plan->unit, plan->entry)->name);
     g_string_append(text, "\nstatic void run_entry(void)\n{\n");
     write_caller(text, plan);
-    if (g_str_equal(name, "main"))
+    if (plan->calls)
+        g_string_append(text, plan->calls);
+    else if (g_str_equal(name, "main"))
         write_call_of_main(text, plan);
     else
         write_call(text, plan, name);

@@ -8,6 +8,9 @@
 /* The caller frees the text. */
 char *harness_text(const struct plan *plan);
 
+/* A scalar type as the harness writes it. */
+const char *harness_spelling(const struct type *type);
+
 /* Makes the program call the harness in place of main and of some library functions. */
 void harness_add_link_flags(GStrvBuilder *command, const struct plan *plan);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "witness/replay/sequence.h"
+
 /* Numbers, operators and casts. A witness's text goes into a program that is then run, so nothing
    that could name a function or end a statement passes. */
 #define CONSTANT                                                                                   \
@@ -174,6 +176,21 @@ static void follow_path(struct plan *plan, const struct witness *witness, const 
         follow_edge(&planner, path->pdata[index]);
 }
 
+static bool follow_calls(struct plan *plan, const struct witness *witness, GError **error)
+{
+    static const char opening[] = ": __calls = {";
+    FOR_EACH(struct witness_node, node, witness->nodes) {
+        const char *start = strstr(node->initial_values ?: "", opening);
+        if (!start)
+            continue;
+        start += strlen(opening);
+        g_autofree char *list = g_strndup(start, strcspn(start, "}"));
+        plan->calls = sequence_statements(plan->unit, list, error);
+        return plan->calls;
+    }
+    return true;
+}
+
 struct plan *plan_new(const struct witness *witness, const struct source *source,
                       const struct unit *unit, const struct options *options, GError **error)
 {
@@ -195,6 +212,10 @@ struct plan *plan_new(const struct witness *witness, const struct source *source
                           .options = options,
                           .entry = entry,
                           .feeds = g_ptr_array_new_with_free_func(free_feed)};
+    if (!follow_calls(plan, witness, error)) {
+        plan_free(plan);
+        return NULL;
+    }
     follow_path(plan, witness, path, source);
     /* The format lets a path stop short of the failure, and other tools' paths often do. */
     if (path->len && witness_is_exact(witness)) {
@@ -206,8 +227,10 @@ struct plan *plan_new(const struct witness *witness, const struct source *source
 
 void plan_free(struct plan *plan)
 {
-    if (plan)
-        g_ptr_array_unref(plan->feeds);
+    if (!plan)
+        return;
+    g_ptr_array_unref(plan->feeds);
+    g_free(plan->calls);
     g_free(plan);
 }
 

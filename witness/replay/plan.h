@@ -34,6 +34,7 @@ struct plan {
     function_id entry;
     struct place failure; /* line 0 when the witness does not say where */
     GPtrArray *feeds;     /* of struct feed */
+    char *calls;          /* statements that take the place of the entry's call, or NULL */
 };
 
 /* The options must already hold the witness's specification. */
