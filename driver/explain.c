@@ -70,6 +70,8 @@ static void show_text(const struct target *target, const json_t *checks, bool as
         g_string_append(out, index && !as_script ? "\n" : "");
         (as_script ? explanation_print_scripts : explanation_print)(out, file, check);
     }
+    if (!as_script)
+        explanation_print_key(out, checks);
     fputs(out->str, stdout);
 }
 

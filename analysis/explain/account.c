@@ -80,8 +80,7 @@ static void add_occurrence(const struct account *account, json_t *condition, con
         text = is_exact ? "they can occur, and a replayed run fails this check"
                         : "a replayed run fails this check, though perhaps with other values";
     } else if (gap) {
-        text = symbolic_text(
-            symbolic, "they may not occur: no run was found, and little is known of %s", gap);
+        text = symbolic_text(symbolic, "they may not occur: the proof knows %s only in part", gap);
     } else {
         text = "they occur only if a caller brings them about";
     }

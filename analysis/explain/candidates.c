@@ -3,6 +3,10 @@
 
 #include "analysis/sequent/sum.h"
 
+enum {
+    MOST_CLAIMS = 12
+};
+
 static void offer(GPtrArray *candidates, form claim)
 {
     if (claim && claim->kind != FORMULA_CONSTANT && !g_ptr_array_find(candidates, claim, NULL))
@@ -94,20 +98,73 @@ static void offer_for_range(struct symbolic *symbolic, GPtrArray *claims, form g
                   form_implies(symbolic, within, form_replace(symbolic, goal, counter, each))));
 }
 
-GPtrArray *candidate_preconditions(struct symbolic *symbolic, const struct step *leaf)
+/* A pointer that walks from where it started up to a limit needs all that lies between. */
+static form over_walk(struct symbolic *symbolic, const struct step *leaf, form goal, form walker)
 {
-    enum {
-        MOST_CLAIMS = 12
-    };
+    form start = NULL, end = NULL;
+    FOR_EACH(const struct given, given, leaf->givens) {
+        form test = given->formula;
+        if (given->kind == GIVEN_INFERRED && test->kind == FORMULA_SAME_OBJECT &&
+            test->operands[0] == walker)
+            start = start ?: test->operands[1];
+        if (given->kind == GIVEN_PATH && test->kind == FORMULA_LESS &&
+            test->operands[0]->kind == FORMULA_DISTANCE && test->operands[0]->operands[0] == walker)
+            end = test->operands[0]->operands[1];
+    }
+    return start && end && form_is_validity(goal)
+               ? form_validity(symbolic, goal->kind, start,
+                               form_of(symbolic, FORMULA_DISTANCE, end, start), goal->label)
+               : NULL;
+}
+
+static bool stipulates(struct symbolic *symbolic, const struct statement *last, form condition)
+{
+    for (; last; last = last->previous)
+        if (last->kind == STATEMENT_STIPULATE &&
+            form_unfold(symbolic, last->formula, 0) == condition)
+            return true;
+    return false;
+}
+
+/* A branch does not matter if other paths come to the same claim without it. */
+static struct step without_detours(const struct execution *execution, const struct failure *failure)
+{
+    struct symbolic *symbolic = execution->symbolic;
+    form claim = form_unfold(symbolic, failure->confirm->formula, 0);
+    struct step leaf = *failure->leaf;
+    leaf.givens = symbolic_array(symbolic, sizeof(struct given));
+    FOR_EACH(const struct given, given, failure->leaf->givens) {
+        bool matters = true;
+        for (guint index = 0; given->kind == GIVEN_PATH && index < execution->goals->len; index++) {
+            const struct statement *other = execution->goals->pdata[index];
+            matters &=
+                other->check != failure->confirm->check ||
+                form_unfold(symbolic, other->formula, 0) != claim ||
+                stipulates(symbolic, other, form_unfold(symbolic, given->source->formula, 0));
+        }
+        if (matters)
+            g_array_append_val(leaf.givens, *given);
+    }
+    return leaf;
+}
+
+GPtrArray *candidate_preconditions(const struct execution *execution, const struct failure *failure)
+{
+    struct symbolic *symbolic = execution->symbolic;
+    const struct step *leaf = failure->leaf;
+    struct step direct = without_detours(execution, failure);
     GPtrArray *candidates = symbolic_list(symbolic);
-    form path = path_condition(symbolic, leaf, 0);
+    form shared = path_condition(symbolic, &direct, 0), own = path_condition(symbolic, leaf, 0);
     g_autoptr(GPtrArray) claims = g_ptr_array_new();
     g_ptr_array_add(claims, (gpointer)goal_of(symbolic, leaf));
     for (guint index = 0; index < MIN(claims->len, MOST_CLAIMS); index++) {
         form claim = claims->pdata[index], counter = later_version(symbolic, claim);
-        if (!counter)
-            offer(candidates, form_implies(symbolic, path, claim));
-        else if (counter->sort == SORT_INTEGER)
+        if (!counter) {
+            offer(candidates, form_implies(symbolic, shared, claim));
+            offer(candidates, form_implies(symbolic, own, claim));
+        } else if (counter->sort == SORT_POINTER)
+            offer(claims, over_walk(symbolic, leaf, claim, counter));
+        else
             offer_for_range(symbolic, claims, claim, counter,
                             bound_of(symbolic, leaf, counter, false),
                             bound_of(symbolic, leaf, counter, true));

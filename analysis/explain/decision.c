@@ -3,7 +3,8 @@
 
 enum {
     SMALL_VALUE = 9,
-    MOST_ATTEMPTS = 6,
+    NEAR_BYTES = 32,
+    MOST_ATTEMPTS = 12,
     MOST_VALUES = 12
 };
 
@@ -13,11 +14,31 @@ static bool proves(struct derivation *derivation, const GPtrArray *premises, for
     return decider_check(derivation->decider, premises, goal, rigour) == ANSWER_UNSATISFIABLE;
 }
 
+/* A proof with quantifiers is too dear to repeat, but what the rest plainly implies can go. */
+static void drop_implied(struct derivation *derivation, struct step *leaf)
+{
+    for (guint index = leaf->givens->len; index-- > 0;) {
+        struct given *given = &g_array_index(leaf->givens, struct given, index);
+        if (!given->is_needed || !given->is_hidden)
+            continue;
+        g_autoptr(GPtrArray) rest = g_ptr_array_new();
+        FOR_EACH(const struct given, other, leaf->givens)
+            if (other != given && (other->is_needed || !other->is_hidden))
+                g_ptr_array_add(rest, (gpointer)other->formula);
+        given->is_needed = !proves(derivation, rest, given->formula, RIGOUR_QUICK);
+        FOR_EACH(struct given, other, leaf->givens)
+            other->is_needed |=
+                !given->is_needed && decider_used(derivation->decider, other->formula);
+    }
+}
+
 /* The solver's core may be larger than need be. Hidden givens are the first to be left out. */
 static void mark_core(struct derivation *derivation, struct step *leaf, form goal, bool is_quick)
 {
     FOR_EACH(struct given, given, leaf->givens)
         given->is_needed = decider_used(derivation->decider, given->formula);
+    if (!is_quick)
+        drop_implied(derivation, leaf);
     for (int round = 0; is_quick && round < 2; round++)
         FOR_EACH(struct given, given, leaf->givens) {
             if (!given->is_needed || given->is_hidden == round)
@@ -48,23 +69,44 @@ static bool has_value(const struct symbolic *symbolic, form part)
            unit_type(symbolic->unit, part->type)->kind != TYPE_FLOAT;
 }
 
-/* Small numbers and unrelated pointers are the easiest to read. */
-static void add_wishes(struct symbolic *symbolic, const GPtrArray *atoms, GPtrArray *premises)
+static form is_between(struct symbolic *symbolic, form number, wide_signed low, wide_signed high)
 {
-    for (guint index = 0; index < atoms->len; index++) {
-        form atom = atoms->pdata[index];
-        for (guint other = 0; atom->sort == SORT_POINTER && other < index; other++)
-            if (((form)atoms->pdata[other])->sort == SORT_POINTER)
-                g_ptr_array_add(premises,
-                                (gpointer)form_not(symbolic, form_of(symbolic, FORMULA_SAME_OBJECT,
-                                                                     atom, atoms->pdata[other])));
-        if (atom->sort != SORT_INTEGER)
-            continue;
-        g_ptr_array_add(premises, (gpointer)form_of(symbolic, FORMULA_LESS_EQUAL, atom,
-                                                    form_number(symbolic, SMALL_VALUE)));
-        g_ptr_array_add(premises, (gpointer)form_of(symbolic, FORMULA_LESS_EQUAL,
-                                                    form_number(symbolic, -SMALL_VALUE), atom));
-    }
+    return form_of(symbolic, FORMULA_AND,
+                   form_of(symbolic, FORMULA_LESS_EQUAL, form_number(symbolic, low), number),
+                   form_of(symbolic, FORMULA_LESS_EQUAL, number, form_number(symbolic, high)));
+}
+
+static form pointer_wish(struct symbolic *symbolic, form first, form second, bool is_bold)
+{
+    form same = form_of(symbolic, FORMULA_SAME_OBJECT, first, second);
+    form distance = form_of(symbolic, FORMULA_DISTANCE, first, second);
+    return is_bold ? form_not(symbolic, same)
+                   : form_implies(symbolic, same,
+                                  is_between(symbolic, distance, -NEAR_BYTES, NEAR_BYTES));
+}
+
+/* Small numbers and unrelated pointers are the easiest to read, and null is the plainest invalid
+   pointer. The later a wish, the sooner it is given up. */
+static void add_wishes(struct symbolic *symbolic, const GPtrArray *atoms, form goal,
+                       GPtrArray *wishes)
+{
+    for (int is_bold = 0; is_bold < 2; is_bold++)
+        for (guint index = 0; index < atoms->len; index++) {
+            form atom = atoms->pdata[index];
+            for (guint other = 0; atom->sort == SORT_POINTER && other < index; other++)
+                if (((form)atoms->pdata[other])->sort == SORT_POINTER)
+                    g_ptr_array_add(wishes, (gpointer)pointer_wish(symbolic, atom,
+                                                                   atoms->pdata[other], is_bold));
+            if (atom->sort == SORT_INTEGER)
+                g_ptr_array_add(
+                    wishes,
+                    (gpointer)(is_bold ? is_between(symbolic, atom, 0, 1)
+                                       : is_between(symbolic, atom, -SMALL_VALUE, SMALL_VALUE)));
+        }
+    if (form_is_validity(goal))
+        g_ptr_array_add(wishes,
+                        (gpointer)form_of(symbolic, FORMULA_EQUAL, formula_base(goal->operands[0]),
+                                          form_null(symbolic)));
 }
 
 /* Null, or an earlier pointer that it equals; else it is of no interest. */
@@ -116,9 +158,11 @@ static void find_values(struct derivation *derivation, struct step *leaf, GPtrAr
     leaf->status = answer == ANSWER_SATISFIABLE ? CONDITION_FAILED : CONDITION_OPEN;
     read_values(derivation, leaf, printer, atoms);
     guint count = premises->len;
-    add_wishes(derivation->symbolic, atoms, premises);
+    add_wishes(derivation->symbolic, atoms, goal, premises);
     for (int attempt = 0; attempt < MOST_ATTEMPTS && premises->len > count; attempt++) {
-        enum answer wished = decider_check(derivation->decider, premises, goal, RIGOUR_FULL);
+        enum answer wished = decider_check(derivation->decider, premises, goal, RIGOUR_QUICK);
+        if (wished == ANSWER_UNKNOWN)
+            wished = decider_check(derivation->decider, premises, goal, RIGOUR_FULL);
         if (wished == ANSWER_SATISFIABLE) {
             leaf->status = CONDITION_FAILED;
             read_values(derivation, leaf, printer, atoms);

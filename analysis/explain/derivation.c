@@ -61,7 +61,8 @@ form goal_map(struct symbolic *symbolic, form goal, form (*map)(void *data, form
     form mapped = map(data, goal);
     bool is_negated = goal->kind == FORMULA_NOT;
     struct formula model = *(is_negated ? goal->operands[0] : goal);
-    if (mapped->kind != FORMULA_CONSTANT || !form_is_comparison(&model) || model.shorthand)
+    if (mapped->kind != FORMULA_CONSTANT || !form_is_comparison(&model) || model.shorthand ||
+        unit_type(symbolic->unit, model.operands[0]->type)->bits == 1)
         return mapped;
     for (int side = 0; side < 2; side++)
         model.operands[side] = map(data, model.operands[side]);
@@ -111,6 +112,8 @@ struct printer *step_printer(struct derivation *derivation, const struct step *s
     g_autoptr(GPtrArray) formulas = step_formulas(derivation, step);
     for (guint index = 0; index < formulas->len; index++)
         printer_mention(printer, formulas->pdata[index]);
+    if (!step->since)
+        printer_use_variables(printer, derivation->execution->frame->function, derivation->confirm);
     return printer;
 }
 

@@ -24,6 +24,8 @@ json_t *explain_checks(const struct program *program, const struct results *resu
 
 /* text.c */
 void explanation_print(GString *out, const char *file, const json_t *check);
+/* The closing line that says how to read all of them. */
+void explanation_print_key(GString *out, const json_t *checks);
 void explanation_print_scripts(GString *out, const char *file, const json_t *check);
 /* The short form: a few notes, each on a line; or NULL. The caller frees them. */
 char *explanation_notes(const json_t *check);

@@ -44,7 +44,7 @@ static void explain_versions(struct printer *printer, const struct statement *co
         const struct version *version = form_version(symbolic, part);
         const char *time = version ? time_of(symbolic, confirm, version) : NULL;
         guint place;
-        if (!time || g_str_has_prefix(print_form(printer, part), "\\at("))
+        if (!time || !g_str_equal(print_form(printer, part), print_name(printer, part)))
             continue;
         const char *name = symbolic_text(symbolic, "'%s'", print_name(printer, part));
         if (g_ptr_array_find_with_equal_func(times, time, g_str_equal, &place)) {
@@ -99,9 +99,9 @@ static const char *epoch_text(struct symbolic *symbolic, const struct epoch *epo
     if (epoch->kind == EPOCH_WRITE)
         return symbolic_text(symbolic, "line %u writes '%s'", epoch->line,
                              location_text(symbolic, epoch->pointer, epoch->length));
-    return symbolic_text(symbolic, "the life of '%s' %s at line %u",
-                         location_text(symbolic, epoch->pointer, form_number(symbolic, 0)),
-                         epoch->kind == EPOCH_ALLOCATE ? "begins" : "ends", epoch->line);
+    return symbolic_text(symbolic, "the object at '%s' is %s at line %u",
+                         print_form(printer_new(symbolic), epoch->pointer),
+                         epoch->kind == EPOCH_ALLOCATE ? "made" : "freed", epoch->line);
 }
 
 /* A read stays at an epoch because that may have changed what it reads. */
@@ -145,6 +145,9 @@ const char *legend_of_gap(struct printer *printer, const struct statement *confi
         bool is_static = version && version->kind == VERSION_OBJECT && !version->epoch;
         if (is_global || is_static || (version && version->kind == VERSION_RESULT))
             return symbolic_text(symbolic, "'%s'", print_name(printer, part));
+        if (part->kind == FORMULA_LOAD && part->label != ENTRY_EPOCH)
+            return symbolic_text(symbolic, "what line %u writes",
+                                 symbolic_epoch(symbolic, part->label)->line);
     }
     return NULL;
 }

@@ -163,7 +163,8 @@ static int replaceable_side(const struct symbolic *symbolic, form equation)
         const struct version *version = form_version(symbolic, equation->operands[side]);
         if (version && version->kind != VERSION_OBJECT && version->moment > latest &&
             unit_type(symbolic->unit, version->type)->bits != 1 &&
-            other != form_null((struct symbolic *)symbolic) && other->size <= LARGEST_SUBSTITUTE &&
+            (other->sort != SORT_POINTER || other->kind != FORMULA_CONSTANT) &&
+            other->size <= LARGEST_SUBSTITUTE &&
             !formula_contains(other, equation->operands[side])) {
             best = side;
             latest = version->moment;
@@ -181,6 +182,14 @@ static bool occurs_elsewhere(const struct step *step, const struct given *equati
     return formula_contains(step->goal, version);
 }
 
+/* A test that two values are equal defines neither, unless one is a constant. */
+static bool is_helpful(const struct symbolic *symbolic, const struct given *equation, int side)
+{
+    return (equation->kind != GIVEN_PATH && equation->kind != GIVEN_CASE) ||
+           equation->formula->operands[!side]->kind == FORMULA_CONSTANT ||
+           form_version(symbolic, equation->formula->operands[side])->kind == VERSION_CHOSEN;
+}
+
 static void substitute(struct derivation *derivation, struct step *step, guint index, int side)
 {
     struct symbolic *symbolic = derivation->symbolic;
@@ -195,7 +204,7 @@ static void substitute(struct derivation *derivation, struct step *step, guint i
     child->is_settled = false;
     given_at(child, index)->is_spent = true;
     FOR_EACH(struct given, given, child->givens)
-        if (!given->is_spent)
+        if (!given->is_spent && given->kind != GIVEN_PATH)
             given->formula = goal_map(symbolic, given->formula, replace, &replacement);
     if (equation->kind != GIVEN_PATH && equation->kind != GIVEN_CASE)
         step_remark(
@@ -211,7 +220,8 @@ void rule_equality(struct derivation *derivation, struct step *step)
         int side = given->is_hidden || given->is_spent
                        ? -1
                        : replaceable_side(derivation->symbolic, given->formula);
-        if (side >= 0 && occurs_elsewhere(step, given, given->formula->operands[side])) {
+        if (side >= 0 && is_helpful(derivation->symbolic, given, side) &&
+            occurs_elsewhere(step, given, given->formula->operands[side])) {
             substitute(derivation, step, index, side);
             return;
         }

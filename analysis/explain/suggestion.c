@@ -5,7 +5,8 @@
 #include "analysis/sequent/infer.h"
 
 enum {
-    MOST_CLAUSES = 4
+    MOST_CLAUSES = 4,
+    LONGEST_CLAUSE = 120 /* a longer one mostly papers over a bug */
 };
 
 /* The search for one kind of clause at one place. */
@@ -105,7 +106,7 @@ static const char *choose(struct search *search, const struct failure *failure)
         return NULL;
     const GPtrArray *candidates = visit
                                       ? candidate_invariants(search->symbolic, failure->leaf, visit)
-                                      : candidate_preconditions(search->symbolic, failure->leaf);
+                                      : candidate_preconditions(search->execution, failure);
     for (guint index = 0; index < candidates->len; index++) {
         const char *text = text_of(search, visit, candidates->pdata[index]);
         const struct formula *formula = clause_parse(search->execution, visit, text);
@@ -135,7 +136,7 @@ static const char *find_clause(struct search *search, const GArray *failures)
         if (first && closes(search, failure))
             continue;
         const char *text = search->formulas->len < MOST_CLAUSES ? choose(search, failure) : NULL;
-        if (!text)
+        if (!text || strlen(text) + strlen(all ?: "") > LONGEST_CLAUSE)
             return NULL;
         all = first ? symbolic_text(symbolic, "%s && %s", all, as_conjunct(symbolic, text))
                     : as_conjunct(symbolic, text);

@@ -21,7 +21,8 @@ struct suggestion {
 struct suggestion suggest(const struct execution *execution, const GArray *failures);
 
 /* candidates.c. Each gives a list of forms, the likeliest first. */
-GPtrArray *candidate_preconditions(struct symbolic *symbolic, const struct step *leaf);
+GPtrArray *candidate_preconditions(const struct execution *execution,
+                                   const struct failure *failure);
 GPtrArray *candidate_invariants(struct symbolic *symbolic, const struct step *leaf,
                                 const struct loop_visit *visit);
 

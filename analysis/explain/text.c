@@ -136,6 +136,23 @@ void explanation_print(GString *out, const char *file, const json_t *check)
         g_string_append_printf(out, "\n  suggestion: %s\n", suggestion);
 }
 
+void explanation_print_key(GString *out, const json_t *checks)
+{
+    bool has_marks = false, has_omitted = false;
+    size_t first, second, third;
+    const json_t *check, *condition, *given;
+    json_array_foreach(checks, first, check)
+        json_array_foreach(json_object_get(check, "conditions"), second, condition) {
+            has_omitted |= number_at(condition, "omitted") > 0;
+            json_array_foreach(json_object_get(condition, "givens"), third, given)
+                has_marks |= json_is_true(json_object_get(given, "needed"));
+        }
+    if (has_marks || has_omitted)
+        g_string_append_printf(out, "\n%s%s%s\n", has_marks ? "* marks what a proof needs." : "",
+                               has_marks && has_omitted ? " " : "",
+                               has_omitted ? "--all-givens shows what was pruned." : "");
+}
+
 void explanation_print_scripts(GString *out, const char *file, const json_t *check)
 {
     size_t index;

@@ -80,6 +80,9 @@ static void confirm_footprint(struct runner *runner, const struct loop_visit *vi
         path_confirm(runner, path,
                      runner_keeps_to(runner, &fence, symbolic_epoch(symbolic, head), head), own,
                      GIVEN_NONE, "what earlier iterations wrote stays within 'loop assigns'");
+    if (!loop->is_opaque && head == visit->before->epoch)
+        path_confirm(runner, path, form_truth(symbolic, true), own, GIVEN_NONE,
+                     "the loop writes no memory");
     const GArray *labels = epochs_between(symbolic, head, path->epoch);
     FOR_EACH(state_label, label, labels) {
         const struct epoch *epoch = symbolic_epoch(symbolic, *label);

@@ -210,9 +210,20 @@ struct phrase phrase_of_pointer(struct printer *printer, form pointer)
     return pointer_to(printer, &spot);
 }
 
-static struct phrase place_of(struct printer *printer, const struct spot *spot)
+/* Beside `a[i]`, `a[0]` reads better than `*a`. */
+static bool is_indexed(const struct printer *printer, form pointer)
 {
-    return is_dereference(spot)
+    for (guint index = 0; index < printer->parts->len; index++) {
+        form part = printer->parts->pdata[index];
+        if (part->kind == FORMULA_OFFSET && part->operands[0] == pointer)
+            return true;
+    }
+    return false;
+}
+
+static struct phrase place_of(struct printer *printer, const struct spot *spot, form pointer)
+{
+    return is_dereference(spot) && !is_indexed(printer, pointer)
                ? (struct phrase){symbolic_text(printer->symbolic, "*%s",
                                                phrase_within(printer, spot->base, BINDS_PREFIX)),
                                  BINDS_PREFIX}
@@ -228,7 +239,7 @@ struct phrase phrase_of_load(struct printer *printer, form load)
     if (found->kind != read->kind || found->size != read->size ||
         found->is_signed != read->is_signed)
         spot = find_spot(printer, load->operands[0], (struct wish){size, load->type});
-    return place_of(printer, &spot);
+    return place_of(printer, &spot, load->operands[0]);
 }
 
 /* The indices that the bytes span; NULL for one element. */
@@ -260,5 +271,5 @@ const char *print_location(struct printer *printer, form pointer, form length)
     const char *indices = indices_of(printer, &spot, length);
     return indices ? symbolic_text(printer->symbolic, "%s[%s]",
                                    phrase_within(printer, spot.base, BINDS_ATOM), indices)
-                   : place_of(printer, &spot).text;
+                   : place_of(printer, &spot, pointer).text;
 }

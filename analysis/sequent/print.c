@@ -47,6 +47,36 @@ void printer_stand_at(struct printer *printer, const struct path *path)
     printer->epoch = path->epoch;
 }
 
+void printer_use_variables(struct printer *printer, function_id function,
+                           const struct statement *last)
+{
+    struct symbolic *symbolic = printer->symbolic;
+    g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
+    printer->holders = symbolic_table(symbolic);
+    for (; last && last->kind != STATEMENT_JOIN; last = last->previous) {
+        if (last->visit)
+            FOR_EACH(variable_id, variable, last->visit->cycle->change.variables)
+                g_hash_table_add(assigned, GUINT_TO_POINTER(*variable));
+        if (last->kind != STATEMENT_ASSIGN)
+            continue;
+        variable_id variable = form_version(symbolic, last->formula)->variable;
+        const struct variable *record = unit_variable(symbolic->unit, variable);
+        if (g_hash_table_add(assigned, GUINT_TO_POINTER(variable)) && record->name &&
+            record->function == function)
+            g_hash_table_insert(printer->holders, (gpointer)form_unfold(symbolic, last->formula, 0),
+                                (gpointer)last->formula);
+    }
+}
+
+/* The name of a variable that holds the value and is not otherwise in use, or NULL. */
+static const char *holder_of(struct printer *printer, form value)
+{
+    form holder = printer->holders ? g_hash_table_lookup(printer->holders, value) : NULL;
+    return holder && !g_hash_table_contains(printer->latest, name_key(printer, holder))
+               ? print_name(printer, holder)
+               : NULL;
+}
+
 const char *print_number(struct symbolic *symbolic, wide_signed number)
 {
     char digits[48] = "";
@@ -211,6 +241,8 @@ static struct phrase phrase_of_reader(struct printer *printer, form reader)
 {
     static const char *const names[] = {"\\valid_read", "\\valid", "\\initialized"};
     const char *label = memory_label(printer, reader);
+    if (label && holder_of(printer, reader))
+        return (struct phrase){holder_of(printer, reader), BINDS_ATOM};
     state_label outer = printer->epoch;
     printer->epoch = label ? reader->label : outer;
     struct phrase phrase = {.binding = BINDS_ATOM};
@@ -394,6 +426,8 @@ static struct phrase phrase_of_leaf(struct printer *printer, form leaf)
     const struct version *version = form_version(printer->symbolic, leaf);
     if (version && version->notation == NOTATION_ADDRESS)
         return phrase_of_pointer(printer, leaf);
+    if (version && version_label(printer, leaf) && holder_of(printer, leaf))
+        return (struct phrase){holder_of(printer, leaf), BINDS_ATOM};
     if (version)
         return phrase_at(printer, phrase_of_name(printer, version), version_label(printer, leaf));
     for (guint index = printer->bound->len; index > 0; index -= 2)

@@ -15,8 +15,9 @@ struct printer {
     state_label epoch;
     /* Write what would stand in an `ensures`: parameters are their first values, Pre is \old. */
     bool is_postcondition;
-    bool avoids_macros; /* write INT_MAX and its like as numbers */
-    GPtrArray *bound;   /* while printing: quantified variables, each followed by its name */
+    bool avoids_macros;  /* write INT_MAX and its like as numbers */
+    GHashTable *holders; /* an unfolded form to a version that has it as its value; or NULL */
+    GPtrArray *bound;    /* while printing: quantified variables, each followed by its name */
 };
 
 struct printer *printer_new(struct symbolic *symbolic);
@@ -25,6 +26,10 @@ struct printer *printer_new(struct symbolic *symbolic);
 void printer_mention(struct printer *printer, form any);
 /* Moves it to the end of the path. */
 void printer_stand_at(struct printer *printer, const struct path *path);
+
+/* Lets it write an older value by the name of a variable that still holds it after `last`. */
+void printer_use_variables(struct printer *printer, function_id function,
+                           const struct statement *last);
 
 const char *print_form(struct printer *printer, form any);
 /* The lvalue that `length` bytes at `pointer` are, such as `p->next` or `a[0 .. n - 1]`. */

@@ -67,7 +67,24 @@ static form as_write(G_GNUC_UNUSED void *data, G_GNUC_UNUSED form part, struct f
     return NULL;
 }
 
-static void run_condition(struct runner *runner, struct path *path,
+/* The model of memcpy spells out what ACSL has a word for. */
+static form as_separation(struct symbolic *symbolic, const struct call_frame *frame, form claim)
+{
+    const struct function *function = unit_function(symbolic->unit, frame->function);
+    if (!g_str_equal(unit_string(symbolic->unit, function->name), "memcpy") ||
+        function->parameters.count != 3)
+        return claim;
+    const form *arguments = frame->arguments;
+    struct formula model = *claim;
+    model.shorthand = form_intern(
+        symbolic,
+        (struct formula){.kind = FORMULA_USE,
+                         .name = "\\separated",
+                         .operands = {arguments[0], arguments[2], arguments[1], arguments[2]}});
+    return form_make(symbolic, model);
+}
+
+static void run_condition(struct runner *runner, const struct call_frame *frame, struct path *path,
                           const struct operation *operation)
 {
     struct symbolic *symbolic = runner->symbolic;
@@ -83,6 +100,8 @@ static void run_condition(struct runner *runner, struct path *path,
     const struct check *check = unit_check(runner->unit, operation->detail);
     if (check->kind == CHECK_DEREFERENCE && check->flags & CHECK_WRITES)
         holds = form_rewrite(symbolic, holds, as_write, NULL);
+    if (check->kind == CHECK_OVERLAP)
+        holds = as_separation(symbolic, frame, holds);
     path_confirm(runner, path, holds, operation->detail,
                  check->kind == CHECK_ASSERT ? GIVEN_ASSERTION : GIVEN_CHECK,
                  check_reason(runner, check));
@@ -195,7 +214,7 @@ static void run_operation(struct walk *walk, struct path *path, location_id loca
         break;
     case OP_ASSUME:
     case OP_CHECK:
-        run_condition(runner, path, operation);
+        run_condition(runner, walk->frame, path, operation);
         break;
     case OP_HAVOC:
     case OP_OUTSIDE:
