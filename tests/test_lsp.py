@@ -408,6 +408,29 @@ void twice(unsigned char n)
         self.assertEqual({check["verdict"] for check in outcome["checks"]}, {"proved"})
         self.assertEqual(self.actions(text, "while"), {})
 
+    def test_conditions_and_their_suggestion(self):
+        self.start()
+        text = """/*@ requires 0 <= level <= 100 && 0 <= drain <= 100;
+    ensures \\result >= 0; */
+int step(int level, int drain)
+{
+    return level - drain;
+}
+"""
+        [diagnostic] = self.verify(text, stored="")["diagnostics"]
+        self.assertGreater(len(diagnostic["message"].splitlines()), 1)
+        self.write("a.c", text)
+        explanation = self.client.about("vouch/explain", self.path, position=position_of(text, "ensures"))
+        [check] = explanation["checks"]
+        self.assertEqual((explanation["file"], check["verdict"]), (str(self.path), "violated"))
+        self.assertTrue(check["derivation"])
+        hover = self.hover(text, "ensures")
+        self.assertIn(f"goal  {check['conditions'][0]['goal']}", hover)
+        self.assertIn("Fails for", hover)
+        text = edited(text, self.actions(text, "ensures")[f"Insert '{check['suggestion']['clause']}'"]["edit"])
+        self.assertEqual(text.count("/*@"), 1)
+        self.assertEqual({check["verdict"] for check in self.edit(text)["checks"]}, {"proved"})
+
     def suppress(self, text, fragment):
         [action] = [action for title, action in self.actions(text, fragment).items() if title.startswith("Suppress")]
         return edited(text, action["edit"])

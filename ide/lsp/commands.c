@@ -2,6 +2,7 @@
 #include "ide/lsp/handlers.h"
 #include "ide/lsp/runs.h"
 #include "ide/lsp/task.h"
+#include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
 
 /* The second of the command's arguments. */
@@ -90,7 +91,7 @@ static void start_on_violation(const struct task_kind *kind, const struct call *
     /* A violation in a header is not among the checks. */
     if (!is_position(position) || !json_integer_value(member(view, "counts.violated")))
         send_failure(call->id, LSP_FAILED, "there is no violation at that position");
-    else if (!g_str_equal(member_text(view, "state"), "done"))
+    else if (!view_has_state(view, "done"))
         send_failure(call->id, LSP_FAILED, "a witness is written once a run has come to its end");
     else
         task_start(kind, call->document, call->id,

@@ -37,6 +37,14 @@ static json_t *range_of(const struct subject *subject, const struct message *mes
     return range ?: range_new(position_new(0, 0), text_line_end(subject->text, 1));
 }
 
+/* The notes that explain a warning are further lines of its message. */
+static void add_line(json_t *diagnostics, const char *line)
+{
+    json_t *last = json_array_get(diagnostics, json_array_size(diagnostics) - 1);
+    json_object_set_new(last, "message",
+                        json_sprintf("%s\n%s", member_text(last, "message"), line));
+}
+
 static void add_diagnostic(const struct message *message, void *context)
 {
     static const int severities[] = {[SEVERITY_NOTE] = LSP_URGENCY_INFORMATION,
@@ -46,6 +54,10 @@ static void add_diagnostic(const struct message *message, void *context)
     const struct subject *subject = collection->subject;
     const char *tag = g_strrstr(message->text, " [");
     g_autoptr(GString) text = g_string_new_len(message->text, tag - message->text);
+    if (g_str_equal(tag, " [vouch-explain]")) {
+        add_line(collection->diagnostics, text->str);
+        return;
+    }
     json_auto_t *own_range = subject_range(subject, &message->place);
     json_t *path = message->events ? path_of(subject, message->events) : NULL;
     if (!own_range && message->place.line) {

@@ -2,13 +2,10 @@
 #include <string.h>
 
 #include "ide/lsp/handlers.h"
-#include "ide/lsp/task.h"
-#include "ide/lsp/work.h"
+#include "ide/lsp/explained.h"
 
 enum {
-    MOST_CONDITIONS_SHOWN = 3,
-    /* The verdict is known already, and should not wait long for its conditions. */
-    MILLISECONDS_FOR_CONDITIONS = 3000
+    MOST_CONDITIONS_SHOWN = 3
 };
 
 struct page {
@@ -90,23 +87,13 @@ static void add_conditions(struct page *page, const json_t *explained)
         add_paragraph(page, NULL, "Suggestion: '%s'", member_text(explained, "suggestion.clause"));
 }
 
-static bool agree_on(const json_t *left, const json_t *right, const char *key)
+static const json_t *find_explained(const json_t *explanation, const json_t *check)
 {
-    return json_equal(member(left, key), member(right, key));
-}
-
-/* Checks of one kind may share a place. They are in the same order in both lists. */
-static const json_t *find_explained(const json_t *explanation, const json_t *checks, size_t wanted)
-{
-    const json_t *check = json_array_get(checks, wanted);
-    size_t earlier = 0, index = 0;
-    json_t *other = NULL;
-    json_array_foreach(checks, index, other)
-        earlier +=
-            index < wanted && agree_on(other, check, "range") && agree_on(other, check, "tag");
-    json_array_foreach(member(explanation, "checks"), index, other)
-        if (agree_on(other, check, "range") && agree_on(other, check, "tag") && !earlier--)
-            return other;
+    size_t index = 0;
+    json_t *explained = NULL;
+    json_array_foreach(member(explanation, "checks"), index, explained)
+        if (member_number(explained, "finding") == member_number(check, "finding"))
+            return explained;
     return NULL;
 }
 
@@ -153,7 +140,7 @@ static json_t *hover_at(const struct document *document, const json_t *position,
     json_array_foreach(checks, index, item)
         if (json_equal(member(item, "range"), range)) {
             add_check(&page, item);
-            add_conditions(&page, find_explained(explanation, checks, index));
+            add_conditions(&page, find_explained(explanation, item));
         }
     json_array_foreach(loops, index, item)
         if (json_equal(member(item, "range"), range)) {
@@ -165,75 +152,17 @@ static json_t *hover_at(const struct document *document, const json_t *position,
                  : NULL;
 }
 
-static char *line_key(const json_t *position)
+static void answer_hover(const struct call *call, const json_t *explained)
 {
-    return g_strdup_printf("%" JSON_INTEGER_FORMAT, position_line(position));
+    send_result(call->id, hover_at(call->document, member(call->parameters, "position"),
+                                   member(explained, "explanation")));
 }
-
-static json_t *known_explanation(const struct document *document, const json_t *position)
-{
-    g_autofree char *key = line_key(position);
-    return json_object_get(document->explanations, key);
-}
-
-static void remember(const struct task *task, json_t *result)
-{
-    g_autofree char *key = line_key(task->argument);
-    if (result)
-        json_object_set(task->document->explanations, key, result);
-}
-
-static void finish_hover(struct task *task, json_t *result, G_GNUC_UNUSED const GError *error)
-{
-    remember(task, result);
-    if (task->id)
-        send_result(task->id,
-                    hover_at(task->document, task->argument, member(result, "explanation")));
-}
-
-/* The task goes on, for the next hover. */
-static void hurry_hover(struct task *task)
-{
-    finish_hover(task, NULL, NULL);
-    g_clear_pointer(&task->id, json_decref);
-}
-
-static const struct task_kind hover_kind = {work_explain, .finish = finish_hover,
-                                            .patience = MILLISECONDS_FOR_CONDITIONS,
-                                            .hurry = hurry_hover};
 
 void handle_hover(const struct call *call)
 {
-    struct document *document = call->document;
-    json_t *position = member(call->parameters, "position");
-    const json_t *known = known_explanation(document, position);
-    if (known || !innermost_range(member(document->view, "checks"), position)) {
-        send_result(call->id, hover_at(document, position, member(known, "explanation")));
-        return;
-    }
-    /* The pointer has moved on. */
-    for (unsigned index = document->tasks->len; index--;)
-        if (((struct task *)document->tasks->pdata[index])->kind == &hover_kind)
-            task_cancel(document->tasks->pdata[index]);
-    task_start(&hover_kind, document, call->id, json_incref(position));
-}
-
-static void finish_explain(struct task *task, json_t *result, const GError *error)
-{
-    remember(task, result);
-    if (result)
-        send_result(task->id, json_incref(member(result, "explanation")));
+    const json_t *position = member(call->parameters, "position");
+    if (innermost_range(member(call->document->view, "checks"), position))
+        answer_when_explained(call, position, answer_hover);
     else
-        send_failure(task->id, error->code, "%s", error->message);
-}
-
-void handle_explain(const struct call *call)
-{
-    static const struct task_kind kind = {work_explain, .finish = finish_explain};
-    json_t *position = member(call->parameters, "position");
-    const json_t *known = known_explanation(call->document, position);
-    if (known)
-        send_result(call->id, json_incref(member(known, "explanation")));
-    else
-        task_start(&kind, call->document, call->id, json_incref(position));
+        answer_hover(call, NULL);
 }

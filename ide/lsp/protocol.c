@@ -61,6 +61,11 @@ const char *member_text(const json_t *object, const char *path)
     return json_string_value(member(object, path)) ?: "";
 }
 
+unsigned member_number(const json_t *object, const char *path)
+{
+    return (unsigned)json_integer_value(member(object, path));
+}
+
 json_t *json_line(const char *bytes)
 {
     g_autofree char *line = printable_line(bytes);

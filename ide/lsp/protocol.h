@@ -41,6 +41,8 @@ void show_message(enum lsp_urgency urgency, const char *text);
 json_t *member(const json_t *object, const char *path);
 /* That member if it is a string, or else "". */
 const char *member_text(const json_t *object, const char *path);
+/* That member if it is a whole number, or else 0. */
+unsigned member_number(const json_t *object, const char *path);
 
 /* Any bytes as a string of one line. */
 json_t *json_line(const char *bytes);

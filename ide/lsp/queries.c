@@ -1,6 +1,7 @@
 /* The requests that are answered from a document's view. */
 #include <string.h>
 
+#include "ide/lsp/explained.h"
 #include "ide/lsp/handlers.h"
 #include "witness/files.h"
 
@@ -94,18 +95,14 @@ static void add_validations(json_t *actions, const struct document *document, co
     }
 }
 
-void handle_code_actions(const struct call *call)
+static void answer_code_actions(const struct call *call, const json_t *explained)
 {
-    if (!require_range(call))
-        return;
     const struct document *document = call->document;
     const json_t *range = member(call->parameters, "range");
-    json_t *actions = json_array(), *explained = NULL;
-    const char *line = NULL;
+    json_t *actions = json_array();
     if (wants(call, "quickfix")) {
+        add_offers(actions, member(explained, "actions"), range);
         add_offers(actions, member(document->view, "actions"), range);
-        json_object_foreach(document->explanations, line, explained)
-            add_offers(actions, member(explained, "actions"), range);
     }
     if (wants(call, "source") && document->path) {
         g_autofree char *folder = g_path_get_dirname(document->path);
@@ -113,4 +110,30 @@ void handle_code_actions(const struct call *call)
         add_validations(actions, document, member_text(document->view, "witnesses"));
     }
     send_result(call->id, actions);
+}
+
+static bool has_unproved_check(const json_t *view, const json_t *range)
+{
+    size_t index = 0;
+    json_t *check = NULL;
+    json_array_foreach(member(view, "checks"), index, check)
+        if (ranges_share_line(member(check, "range"), range) &&
+            !g_str_equal(member_text(check, "verdict"), "proved"))
+            return true;
+    return false;
+}
+
+/* An explanation may suggest a clause. That is too costly for the requests that an editor makes at
+   every move of the cursor. */
+void handle_code_actions(const struct call *call)
+{
+    const unsigned automatic = 2;
+    const json_t *range = member(call->parameters, "range");
+    if (!require_range(call))
+        return;
+    if (member_number(call->parameters, "context.triggerKind") != automatic &&
+        wants(call, "quickfix") && has_unproved_check(call->document->view, range))
+        answer_when_explained(call, member(range, "start"), answer_code_actions);
+    else
+        answer_code_actions(call, known_explanation(call->document, member(range, "start")));
 }

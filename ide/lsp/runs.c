@@ -46,11 +46,6 @@ void runs_publish_diagnostics(const struct document *document)
                                 "diagnostics", member(document->view, "diagnostics")));
 }
 
-static bool has_state(const json_t *view, const char *state)
-{
-    return g_str_equal(member_text(view, "state"), state);
-}
-
 static void set_state(struct document *document, const char *state)
 {
     json_object_set_new(document->view, "state", json_string(state));
@@ -61,6 +56,7 @@ static void show_view(struct document *document, json_t *view)
 {
     json_decref(document->view);
     document->view = json_incref(view);
+    json_object_clear(document->explanations);
     runs_publish_diagnostics(document);
     runs_announce(document);
 }
@@ -95,7 +91,7 @@ static void hear_run(struct task *task, json_t *view)
     bool lags = count_of(view, "violated") < count_of(document->view, "violated") ||
                 (count_of(view, "violated") == count_of(document->view, "violated") &&
                  decided < count_decided(document->view));
-    if (!has_state(view, "running") || !lags)
+    if (!view_has_state(view, "running") || !lags)
         show_view(document, view);
 }
 
@@ -105,7 +101,7 @@ static void finish_run(struct task *task, json_t *view, const GError *error)
     document->run = NULL;
     if (json_is_object(view)) {
         show_view(document, view);
-    } else if (error && error->code != LSP_CANCELLED && !has_state(document->view, "done")) {
+    } else if (error && error->code != LSP_CANCELLED && !view_has_state(document->view, "done")) {
         json_auto_t *failure = view_of_failure(error->message, NULL);
         show_view(document, failure);
     }
@@ -121,7 +117,6 @@ static void start_run(struct document *document)
     document->run_is_deep = document->wish == WISH_DEEP_RUN;
     document->wish = WISH_NONE;
     document->progress = ++server->serial;
-    json_object_clear(document->explanations);
     if (!json_array_size(member(document->view, "checks")))
         json_object_set_new(document->view, "message", json_string("verifying"));
     set_state(document, "running");
@@ -175,7 +170,7 @@ void runs_cancel(struct document *document)
     document->wish = WISH_NONE;
     if (document->run)
         task_cancel(document->run);
-    if (has_state(document->view, "running")) {
+    if (view_has_state(document->view, "running")) {
         if (!json_array_size(member(document->view, "checks")))
             json_object_set_new(document->view, "message", json_string("cancelled"));
         set_state(document, "cancelled");

@@ -6,6 +6,7 @@
 #include "ide/lsp/handlers.h"
 #include "ide/lsp/runs.h"
 #include "ide/lsp/task.h"
+#include "ide/lsp/view.h"
 
 enum {
     SYNC_WHOLE_TEXT = 1
@@ -96,7 +97,7 @@ static void change_document(const struct call *call)
     document->version = version_in(call);
     if (json_equal(text, document->text))
         return;
-    bool had_view = !g_str_equal(member_text(document->view, "state"), "idle");
+    bool had_view = !view_has_state(document->view, "idle");
     document->wish = WISH_NONE;
     document_edit(document, text);
     if (had_view)

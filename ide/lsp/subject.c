@@ -104,12 +104,13 @@ static bool read_flags(struct subject *subject, GError **error)
     return false;
 }
 
-static bool read_text(struct subject *subject, GError **error)
+static bool read_text(struct subject *subject, bool needs_copy, GError **error)
 {
     const struct document *document = subject->document;
     g_autoptr(GBytes) bytes = stand_in_bytes(document, &subject->is_saved);
-    subject->path = subject->is_saved ? g_strdup(document->path)
-                                      : stand_in_write(document, "text", bytes, error);
+    subject->path = subject->is_saved && !needs_copy
+                        ? g_strdup(document->path)
+                        : stand_in_write(document, "text", bytes, error);
     if (!subject->path)
         return false;
     const char *edited = json_string_value(document->text);
@@ -140,10 +141,21 @@ struct subject *subject_new(const struct document *document, GError **error)
     g_mkdir_with_parents(document->folder, 0700);
     g_setenv("TMPDIR", document->folder, TRUE);
     if (check_trigger(document, error) && read_options(subject, error) &&
-        read_flags(subject, error) && read_text(subject, error))
+        read_flags(subject, error) && read_text(subject, false, error))
         return subject;
     g_free(subject);
     return NULL;
+}
+
+bool subject_keep_to(struct subject *subject, const char *path, GError **error)
+{
+    if (g_strcmp0(path, subject->path) == 0)
+        return true;
+    if (subject->is_saved)
+        return read_text(subject, true, error);
+    g_set_error(error, LSP_ERROR, LSP_FAILED,
+                "the file has changed outside the editor; verify it again");
+    return false;
 }
 
 char **subject_flags(const struct subject *subject, const char *path)

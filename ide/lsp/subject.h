@@ -21,6 +21,10 @@ struct subject {
 
 struct subject *subject_new(const struct document *document, GError **error);
 
+/* Makes the subject compile the path that an earlier task did, although the text has been saved
+   since. Fails if that was the file itself, and it has changed. */
+bool subject_keep_to(struct subject *subject, const char *path, GError **error);
+
 /* The compiler command for the subject's path, or for a copy from stand_in_write. */
 char **subject_compiler(const struct subject *subject, const char *path);
 /* The flags alone. */

@@ -26,6 +26,7 @@ struct task {
     struct document *document;
     json_t *id; /* of the request that waits for it, or NULL */
     json_t *argument;
+    void *context; /* the owner's */
     GPid process;
     int pipe;
     unsigned watch, timer;

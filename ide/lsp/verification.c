@@ -91,6 +91,7 @@ json_t *work_verify(struct subject *subject, const json_t *is_deep, G_GNUC_UNUSE
         return view_of_refusal(subject, refusal->message);
     if (results->incomplete && !results->findings->len)
         return view_of_failure(results->incomplete, NULL);
+    keep_results(subject, results);
     task_report(view_of_results(subject, results, "done", NULL));
     json_auto_t *strengths = measure_strengths(subject);
     return strengths ? view_of_results(subject, results, "done", strengths) : json_null();

@@ -54,10 +54,11 @@ static void set_line(json_t *object, const char *key, const char *text)
         json_object_set_new(object, key, json_line(text));
 }
 
-static json_t *check_of(const struct finding *finding, json_t *range, unsigned witness)
+static json_t *check_of(const struct finding *finding, json_t *range, unsigned index,
+                        unsigned witness)
 {
-    json_t *check = json_pack("{sossss}", "range", range, "verdict", verdict_name(finding->verdict),
-                              "tag", check_tag(finding->kind));
+    json_t *check = json_pack("{sisossss}", "finding", index, "range", range, "verdict",
+                              verdict_name(finding->verdict), "tag", check_tag(finding->kind));
     set_line(check, "function", finding->function);
     set_line(check, "message", finding->message);
     set_line(check, "engine", finding->engine);
@@ -174,9 +175,11 @@ static json_t *render(const struct subject *subject, const struct results *resul
     json_t *checks = json_array();
     FOR_EACH(struct finding, finding, results->findings) {
         tally.of[finding->verdict]++;
+        unsigned index = finding - (struct finding *)results->findings->data;
         json_t *range = subject_range(subject, &finding->place);
         if (range)
-            json_array_append_new(checks, check_of(finding, range, tally.of[VERDICT_VIOLATED]));
+            json_array_append_new(checks,
+                                  check_of(finding, range, index, tally.of[VERDICT_VIOLATED]));
     }
     g_autoptr(GString) message = describe(&tally);
     if (results->incomplete)

@@ -7,12 +7,18 @@
    actions                           {range, action}: a CodeAction, and where it is offered
    witnesses                         the folder where a build leaves them
 
-   A check also has `engine`, `invariant`, `suppression` and the number of its `witness`. */
+   A check also has `engine`, `invariant`, `suppression`, the index of its `finding` and the number
+   of its `witness`. */
 #ifndef VOUCH_LSP_VIEW_H
 #define VOUCH_LSP_VIEW_H
 
 #include "analysis/results/results.h"
 #include "ide/lsp/subject.h"
+
+static inline bool view_has_state(const json_t *view, const char *state)
+{
+    return g_str_equal(member_text(view, "state"), state);
+}
 
 /* A view without results. */
 json_t *view_empty(const char *state, const char *message);

@@ -8,10 +8,8 @@
 #include "driver/installation.h"
 #include "driver/shadow.h"
 #include "ide/lsp/stand_in.h"
-#include "ide/lsp/view.h"
 #include "witness/clauses/annotate.h"
 #include "witness/files.h"
-#include "witness/outline/locate.h"
 
 G_GNUC_PRINTF(2, 3) static void *refuse(GError **error, const char *format, ...)
 {
@@ -50,71 +48,6 @@ static char *run_vouch(const struct subject *subject, const char *const *words, 
     return refuse(error, "'vouch %s' %s", words[0], ending);
 }
 
-static json_t *run_for_json(const struct subject *subject, const char *const *words, GError **error)
-{
-    g_autofree char *output = run_vouch(subject, words, error);
-    if (!output)
-        return NULL;
-    return json_loads(output, 0, NULL) ?: refuse(error, "'vouch %s' gave no JSON", words[0]);
-}
-
-static uint32_t number_of(const json_t *object, const char *path)
-{
-    return (uint32_t)json_integer_value(member(object, path));
-}
-
-/* The first token of the function or the loop that a suggestion is for, or 0. */
-static uint32_t target_of(const struct outline *outline, const json_t *check)
-{
-    if (g_str_equal(member_text(check, "suggestion.kind"), "requires"))
-        return outline_definition(outline,
-                                  outline_find_definition(outline, member_text(check, "function")))
-            ->first;
-    struct witness_location location = {.line = number_of(check, "suggestion.line")};
-    return locate(outline, &location, ANCHOR_LOOP);
-}
-
-static json_t *suggested_actions(const struct subject *subject, const json_t *explanation)
-{
-    json_t *actions = json_array();
-    size_t index = 0;
-    json_t *check = NULL;
-    json_array_foreach(member(explanation, "checks"), index, check) {
-        struct place place = {subject->path, number_of(check, "line"), number_of(check, "column")};
-        const char *clause = member_text(check, "suggestion.clause");
-        uint32_t token = *clause ? target_of(subject->text->outline, check) : 0;
-        json_t *range = token ? subject_range(subject, &place) : NULL;
-        if (range)
-            json_array_append_new(actions, clause_action(subject, range, token, clause));
-    }
-    return actions;
-}
-
-/* Lets a hover find the conditions of the check that it is on. */
-static void add_ranges(const struct subject *subject, json_t *explanation)
-{
-    size_t index = 0;
-    json_t *check = NULL;
-    json_array_foreach(member(explanation, "checks"), index, check) {
-        struct place place = {subject->path, number_of(check, "line"), number_of(check, "column")};
-        json_object_set_new(check, "range", subject_range(subject, &place));
-    }
-}
-
-json_t *work_explain(struct subject *subject, const json_t *position, GError **error)
-{
-    g_autofree char *place =
-        g_strdup_printf("%s:%" JSON_INTEGER_FORMAT, subject->path, position_line(position) + 1);
-    json_t *explanation = run_for_json(
-        subject, (const char *[]){"explain", place, "--json", "--derivation", NULL}, error);
-    if (!explanation)
-        return NULL;
-    json_object_set_new(explanation, "file", json_text(subject->document->path));
-    add_ranges(subject, explanation);
-    return json_pack("{soso}", "explanation", explanation, "actions",
-                     suggested_actions(subject, explanation));
-}
-
 json_t *measure_strengths(G_GNUC_UNUSED const struct subject *subject)
 {
     return NULL;
@@ -130,7 +63,7 @@ json_t *work_invariant(struct subject *subject, const json_t *loop, GError **err
 {
     struct results *results = results_new();
     struct loop_invariant invariant = {
-        {g_strdup(subject->path), number_of(loop, "line"), number_of(loop, "column")},
+        {g_strdup(subject->path), member_number(loop, "line"), member_number(loop, "column")},
         .expression = g_strdup(member_text(loop, "expression"))};
     g_array_append_val(results->invariants, invariant);
     struct annotator *annotator = annotator_new(subject->text->outline);

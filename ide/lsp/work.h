@@ -8,6 +8,9 @@
    one or null. */
 json_t *work_verify(struct subject *subject, const json_t *is_deep, GError **error);
 
+/* Leaves the results in the document's folder, for work_explain. */
+void keep_results(const struct subject *subject, const struct results *results);
+
 /* Returns {explanation, actions} for the line of that position. */
 json_t *work_explain(struct subject *subject, const json_t *position, GError **error);
 
