@@ -227,6 +227,8 @@ class ReportTest(BuildTest):
         self.assertEqual((file["name"], file["lines"][0]), ("src/<b>.c", line))
         self.assertEqual([block["condition"] for block in file["pictures"]["pick"]["blocks"] if block["otherwise"]],
                          ["index == 9"])
+        self.assertIn("9", [condition["goal"] + str(condition.get("values")) for check in file["explained"]
+                            if check["verdict"] == "violated" for condition in check["conditions"]][0])
         self.assertNotIn("pictures", self.page_data("--detail-time", "0")["file-0"])
 
     def test_version_1_of_each_format(self):

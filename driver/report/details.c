@@ -9,6 +9,11 @@
 #include "driver/report/picture.h"
 #include "driver/shadow.h"
 
+enum {
+    LEAST_SECONDS = 2, /* with less, a command would only start and stop */
+    MOST_LINES_EXPLAINED = 5
+};
+
 struct gatherer {
     struct project *project;
     GHashTable *details;
@@ -90,6 +95,103 @@ static void add_pictures(const struct gatherer *gatherer, const struct project_f
     unit_free(unit);
 }
 
+/* The build's options that say what is checked, and from where. */
+static void add_options(GStrvBuilder *command, const struct record *record)
+{
+    static const char *const kept[] = {"property", "svcomp", "no-ini", "cache", "memory", NULL};
+    for (unsigned index = 0; index < record->options->len; index++) {
+        const char *option = record->options->pdata[index];
+        g_autofree char *key = g_strndup(option, strcspn(option, "="));
+        g_autofree char *word = g_strconcat("--", option, NULL);
+        if (g_strv_contains(kept, key))
+            g_strv_builder_add(command, word);
+    }
+    g_strv_builder_add(command, "--effort=build");
+}
+
+static char **command_for(const struct record *record, const char *name, const char *target,
+                          uint32_t seconds)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_autofree char *vouch = installed_path("vouch");
+    g_autofree char *timeout = g_strdup_printf("--timeout=%u", seconds);
+    g_auto(GStrv) flags = flags_of(record);
+    g_strv_builder_add_many(command, vouch, name, target, "--json", timeout, NULL);
+    add_options(command, record);
+    g_strv_builder_add(command, "--");
+    g_strv_builder_addv(command, (const char **)flags);
+    return g_strv_builder_end(command);
+}
+
+/* What `vouch NAME TARGET --json` prints. It gets at most half of the time that is left, so that
+   one hard file does not take all. */
+static json_t *ask(const struct gatherer *gatherer, const struct project_file *file,
+                   const char *name, const char *target)
+{
+    if (seconds_left(gatherer) < LEAST_SECONDS)
+        return NULL;
+    uint32_t seconds = (uint32_t)MAX(seconds_left(gatherer) / 2, LEAST_SECONDS);
+    g_auto(GStrv) command = command_for(file->record, name, target, seconds);
+    struct process process = {
+        .command = command, .folder = file->record->folder, .cpu_seconds = seconds + 1};
+    g_autoptr(GError) problem = NULL;
+    if (!process_run(&process, &problem)) {
+        note_missing(gatherer, file, name, problem->message);
+        return NULL;
+    }
+    json_t *answer = json_loads(process.output, 0, NULL);
+    if (!answer) {
+        const char *cause = g_strrstr(g_strchomp(process.errors), "error: ");
+        note_missing(gatherer, file, name, cause ? cause + strlen("error: ") : "it did not finish");
+    }
+    process_clear(&process);
+    return answer;
+}
+
+static bool is_explained(const json_t *explained, json_int_t line)
+{
+    for (size_t index = 0; index < json_array_size(explained); index++)
+        if (json_integer_value(json_object_get(json_array_get(explained, index), "line")) == line)
+            return true;
+    return false;
+}
+
+/* A line that has its conditions keeps them: alone, it had a budget of its own. */
+static void explain(const struct gatherer *gatherer, const struct project_file *file,
+                    const char *target)
+{
+    json_auto_t *answer = ask(gatherer, file, "explain", target);
+    json_t *explained = json_object_get(details_of(gatherer, file), "explained");
+    json_auto_t *earlier = json_copy(explained);
+    const json_t *checks = json_object_get(answer, "checks");
+    for (size_t index = 0; index < json_array_size(checks); index++) {
+        json_t *check = json_array_get(checks, index);
+        json_object_del(check, "message");
+        if (!is_explained(earlier, json_integer_value(json_object_get(check, "line"))))
+            json_array_append(explained, check);
+    }
+}
+
+static void explain_violations(const struct gatherer *gatherer, const struct project_file *file)
+{
+    uint32_t previous = 0, count = 0;
+    FOR_EACH(struct project_check, check, file->checks) {
+        uint32_t line = check->finding->place.line;
+        if (check->finding->verdict != VERDICT_VIOLATED || line == previous ||
+            ++count > MOST_LINES_EXPLAINED)
+            continue;
+        g_autofree char *target = g_strdup_printf("%s:%u", file->record->source, line);
+        explain(gatherer, file, target);
+        previous = line;
+    }
+}
+
+static void explain_file(const struct gatherer *gatherer, const struct project_file *file)
+{
+    if (file->checks->len)
+        explain(gatherer, file, file->record->source);
+}
+
 /* Files with violations, then the small ones, of which more fit in the time. */
 static int compare_urgency(const void *left_item, const void *right_item)
 {
@@ -111,7 +213,10 @@ GHashTable *details_gather(struct project *project, uint32_t seconds)
             g_ptr_array_add(files, file);
     }
     g_ptr_array_sort(files, compare_urgency);
-    for (unsigned index = 0; index < files->len && seconds_left(&gatherer) > 0; index++)
-        add_pictures(&gatherer, files->pdata[index]);
+    static void (*const passes[])(const struct gatherer *, const struct project_file *) = {
+        add_pictures, explain_violations, explain_file};
+    for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++)
+        for (unsigned index = 0; index < files->len && seconds_left(&gatherer) > 0; index++)
+            passes[pass](&gatherer, files->pdata[index]);
     return gatherer.details;
 }

@@ -12,19 +12,16 @@ enum {
 
 struct survey {
     struct project *project;
-    GHashTable *hashes, *seen;
+    GHashTable *hashes;
+    GHashTable *seen, *gaps; /* keep each record and gap from being added twice */
     char *common; /* the folder that holds every main file */
 };
 
 static void add_gap(struct survey *survey, enum gap_kind kind, const char *path, const char *reason)
 {
+    if (!g_hash_table_add(survey->gaps, g_strdup_printf("%u %s", kind, path)))
+        return;
     struct gap gap = {kind, g_strdup(path), g_strdup(reason)};
-    FOR_EACH(struct gap, other, survey->project->gaps)
-        if (other->kind == kind && g_str_equal(other->path, path)) {
-            g_free(gap.path);
-            g_free(gap.reason);
-            return;
-        }
     g_array_append_val(survey->project->gaps, gap);
 }
 
@@ -158,7 +155,8 @@ bool survey_build(struct project *project, const GPtrArray *paths, GError **erro
 {
     g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct survey survey = {project, hashes, seen, NULL};
+    g_autoptr(GHashTable) gaps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct survey survey = {project, hashes, seen, gaps, NULL};
     bool is_valid = true;
     for (unsigned index = 0; is_valid && index < paths->len; index++)
         is_valid = add_path(&survey, paths->pdata[index], error);

@@ -41,7 +41,7 @@ function stepper(trace, step) {
 }
 
 function conditionView(condition) {
-  const given = item => element("li", {class: item.needed === false && "unused"},
+  const given = item => element("li", item.needed === false ? {class: "unused", title: "The proof does not need it"} : {},
     code(item.text), " ", element("span", {class: "tag"}, item.origin));
   return element("div", {class: "condition"},
     element("p", {}, badge(...STATUSES[condition.status] ?? STATUSES.open), " ", condition.why),
@@ -61,9 +61,11 @@ function explanationOf(file, check) {
   return file.explained.filter(isAlike)[file.checksByLine.get(check.line).filter(isAlike).indexOf(check)];
 }
 
-function explanationView(explanation, isOpen) {
+function explanationView(check, explanation, isOpen) {
   const conditions = explanation.conditions ?? [];
   return [
+    conditions.length > 0 && explanation.verdict !== check.verdict &&
+      hint(`These conditions come from a separate run, whose verdict was “${explanation.verdict}”.`),
     conditions.length > 0 && element("details", {open: isOpen && ""},
       element("summary", {}, plural(conditions.length, "verification condition")), conditions.map(conditionView)),
     explanation.limit && hint(`Verification conditions: ${explanation.limit}`),
@@ -82,12 +84,12 @@ function checkView(file, check, step, isOpen) {
     check.verdict === "proved" && check.engine && hint(`By ${check.engine}`,
       check.invariant && [", with the invariant ", code(check.invariant)]),
     check.events?.length > 0 && stepper(traceOf(file, check), step),
-    explanation && explanationView(explanation, isOpen));
+    explanation && explanationView(check, explanation, isOpen));
 }
 
 function missingConditions(file, line, checks) {
   return checks.length > 0 && !checks.some(check => explanationOf(file, check)) &&
-    hint(`Verification conditions are not in this page: ${file.missing.conditions ?? "the time for details ran out"}. `,
+    hint(`Verification conditions are not in this page: ${file.missing.explain ?? "the time for details ran out"}. `,
       code(`vouch explain ${file.name}:${line}`), " shows them.");
 }
 

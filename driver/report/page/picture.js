@@ -11,8 +11,10 @@ function shortened(text) {
   return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : letters.join("");
 }
 
-/** Of the head of a `for` loop, only the part at that column. */
+/** Of an `if` with its body, or the head of a `for` loop, only the part at that column. */
 function statementAt(text, column) {
+  const guard = /^[\s}]*(else\s+)?(if|while)\s*\(([^()]|\([^()]*\))*\)/.exec(text);
+  if (guard && column > guard[0].length) return text.slice(guard[0].length);
   const head = /^(\s*for\s*\()([^;]*);([^;]*);([^;]*)\)[^;)]*$/.exec(text);
   if (!head) return text;
   let end = head[1].length;
