@@ -21,8 +21,8 @@ enum {
     LEAST_SCREENING_WORK = 40000,
     SCREENING_WORK_PER_OPERATION = 2,
     /* Few pass that, and most of those are bugs, which are worth more. */
-    ENTRY_SCALE = 4,
-    CONFIRMING_WORK = 600000
+    ENTRY_SCALE = 3,
+    CONFIRMING_WORK = 300000 /* for the searches that fail */
 };
 
 struct inquiry {
@@ -42,6 +42,7 @@ struct court {
     uint64_t screening_left, confirming_left;
     const struct suspect *suspect;
     uint32_t violations;
+    bool is_deep;
 };
 
 static bool is_open(const struct ledger *ledger, check_id check)
@@ -70,11 +71,35 @@ static enum search_end search(struct court *court, const GArray *route, const st
     uint64_t before = court->budget.spent;
     court->budget.limit = before + MIN(*left, (uint64_t)round->work * (route ? ENTRY_SCALE : 1));
     if (!budget_left(&court->budget))
-        return SEARCH_CUT_SHORT;
+        return SEARCH_EXHAUSTED;
     struct quest quest = {court->suspect, route, round->retries, court->smt, replay, court};
     enum search_end end = search_run(court->track, court->shapes, &quest);
-    *left -= MIN(*left, court->budget.spent - before);
+    if (!route || end != SEARCH_FOUND)
+        *left -= MIN(*left, court->budget.spent - before);
     return end;
+}
+
+/* The likeliest to be bugs come first. */
+enum rank {
+    RANK_EXACT,
+    RANK_GUARDED,
+    RANK_DOUBTFUL /* mostly a flag that the survey has lost track of */
+};
+
+static enum rank rank_of(const struct suspect *suspect)
+{
+    enum basis basis = suspect->basis;
+    if (suspect->is_exact)
+        return RANK_EXACT;
+    return basis == BASIS_OWN || basis == BASIS_FIRST_ROUND || basis == BASIS_ROUNDS ||
+                   basis == BASIS_LEAK
+               ? RANK_DOUBTFUL
+               : RANK_GUARDED;
+}
+
+static gint by_rank(gconstpointer left, gconstpointer right)
+{
+    return (int)rank_of(left) - (int)rank_of(right);
 }
 
 static void examine(struct court *court, struct inquiry *inquiry, const struct round *round)
@@ -83,7 +108,8 @@ static void examine(struct court *court, struct inquiry *inquiry, const struct r
     if (!inquiry->is_plausible) {
         enum search_end end = search(court, NULL, round);
         inquiry->is_plausible = end == SEARCH_FOUND;
-        inquiry->is_closed = end == SEARCH_REFUTED;
+        inquiry->is_closed = end == SEARCH_REFUTED || (end == SEARCH_ABANDONED && !court->is_deep &&
+                                                       rank_of(&inquiry->suspect) == RANK_DOUBTFUL);
     }
     if (!inquiry->is_plausible)
         return;
@@ -104,20 +130,6 @@ static void examine_all(struct court *court, const GArray *suspects, size_t roun
         for (struct inquiry *inquiry = inquiries; inquiry < inquiries + suspects->len; inquiry++)
             if (!inquiry->is_closed && is_open(court->ledger, inquiry->suspect.check))
                 examine(court, inquiry, &rounds[round]);
-}
-
-/* The likeliest to be bugs come first. */
-static gint by_promise(gconstpointer left, gconstpointer right)
-{
-    const struct suspect *suspects[] = {left, right};
-    int ranks[2];
-    for (int side = 0; side < 2; side++) {
-        enum basis basis = suspects[side]->basis;
-        ranks[side] = suspects[side]->is_exact                                                  ? 0
-                      : basis == BASIS_LIMIT || basis == BASIS_COUNTER || basis == BASIS_TESTED ? 1
-                                                                                                : 2;
-    }
-    return ranks[0] - ranks[1];
 }
 
 static double cpu_seconds(void)
@@ -143,16 +155,17 @@ struct stage_cost blame_unit(const struct program *program, const struct options
         smt,
         shapes_new(unit),
         .budget.stop = stop,
+        .is_deep = scale > 1,
         .screening_left = scale * (LEAST_SCREENING_WORK +
                                    (uint64_t)SCREENING_WORK_PER_OPERATION * unit->operations->len),
         .confirming_left = scale * CONFIRMING_WORK};
     g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(struct suspect));
     survey_unit(court.shapes, open_checks, suspects);
     if (suspects->len) {
-        g_array_sort(suspects, by_promise);
+        g_array_sort(suspects, by_rank);
         court.routes = routes_new(program, court.shapes);
         court.track = track_new(unit, &court.budget);
-        examine_all(&court, suspects, scale > 1 ? G_N_ELEMENTS(rounds) : ROUNDS_IN_BUILD);
+        examine_all(&court, suspects, court.is_deep ? G_N_ELEMENTS(rounds) : ROUNDS_IN_BUILD);
         track_free(court.track);
         routes_free(court.routes);
     }

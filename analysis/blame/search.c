@@ -77,12 +77,12 @@ static void decide_value(struct walker *walker, const struct operation *operatio
     if (!open)
         return;
     bool is_size = operation->opcode >= OP_COPY && operation->opcode <= OP_SCRAMBLE;
-    struct range range = evaluator_range(track->evaluator, open);
-    /* What a library function reads does most harm when there is most of it. */
-    bool takes_most =
-        is_size && walker->suspect->basis == BASIS_INPUT && range.halves[0].high <= REACH_BEFORE;
-    term_id is_picked = term_equal_constant(
-        track->terms, open, takes_most ? range.halves[0].high : track_pick(track, open, is_size));
+    term_id is_picked = term_equal_constant(track->terms, open, track_pick(track, open, is_size));
+    /* What a library function reads does most harm when it fills its buffer. */
+    const struct region *region = track_read(track, operation->operands[0]).region;
+    if (operation->opcode == OP_SCRAMBLE && walker->suspect->basis == BASIS_INPUT && region &&
+        region->size && track_may_hold(track, term_equal(track->terms, open, region->size)))
+        is_picked = term_equal(track->terms, open, region->size);
     if (track_may_hold(track, term_not(track->terms, is_picked)))
         decide(walker, is_picked, walker->now.location);
 }
@@ -241,10 +241,10 @@ static enum search_end walk(struct walker *walker)
             if (advance(walker))
                 return SEARCH_FOUND;
         } else if (!go_back(walker)) {
-            return walker->is_cut_short ? SEARCH_CUT_SHORT : SEARCH_REFUTED;
+            return walker->is_cut_short ? SEARCH_ABANDONED : SEARCH_REFUTED;
         }
     }
-    return SEARCH_CUT_SHORT;
+    return SEARCH_EXHAUSTED;
 }
 
 enum search_end search_run(struct track *track, struct shapes *shapes, const struct quest *quest)

@@ -180,39 +180,37 @@ static void find_dominators(struct shape *shape, const struct unit *unit)
     }
 }
 
-static void adopt_into_loop(struct shape *shape, uint32_t index, uint32_t head)
-{
-    uint32_t *link = &shape->blocks[index].loop;
-    while (*link != NO_BLOCK && *link != head)
-        link = &shape->blocks[*link].outer;
-    *link = head;
-}
-
-/* A loop holds the blocks from its head to its last latch that lead back to the head. */
-static void gather_loop(struct shape *shape, uint32_t head, uint32_t latch)
+/* A loop holds the blocks from its head to its end that lead back to the head. `heads` has, for
+   each block, 1 + the head of the latest loop that took it in. Inner loops come first. */
+static void gather_loop(struct shape *shape, uint32_t head, uint32_t *heads)
 {
     shape->blocks[head].loop = head;
-    for (uint32_t index = latch; index > head; index--) {
-        const uint32_t *successors = shape->blocks[index].successors;
+    heads[head] = head + 1;
+    for (uint32_t index = shape->blocks[head].end - 1; index > head; index--) {
+        struct block *block = &shape->blocks[index];
         for (int side = 0; side < 2; side++)
-            if (successors[side] != NO_BLOCK && shape_is_in_loop(shape, successors[side], head))
-                adopt_into_loop(shape, index, head);
+            if (block->successors[side] != NO_BLOCK && heads[block->successors[side]] == head + 1)
+                heads[index] = head + 1;
+        uint32_t *link = block->loop == index ? &block->outer : &block->loop;
+        if (heads[index] == head + 1 && *link == NO_BLOCK)
+            *link = head;
     }
 }
 
 static void find_loops(struct shape *shape)
 {
-    g_autofree uint32_t *ends = g_new0(uint32_t, shape->count);
+    struct block *blocks = shape->blocks;
+    g_autofree uint32_t *heads = g_new0(uint32_t, shape->count);
     for (uint32_t index = 0; index < shape->count; index++)
         for (int side = 0; side < 2; side++)
-            if (shape->blocks[index].successors[side] <= index)
-                ends[shape->blocks[index].successors[side]] = index + 1;
+            if (blocks[index].successors[side] <= index)
+                blocks[blocks[index].successors[side]].end = index + 1;
     for (uint32_t head = shape->count; head--;) {
-        /* An inner loop's latch may come after the outer one's. */
-        for (uint32_t inner = head + 1; inner < ends[head]; inner++)
-            ends[head] = MAX(ends[head], ends[inner]);
-        for (int pass = 0; ends[head] && pass < 2; pass++)
-            gather_loop(shape, head, ends[head] - 1);
+        /* An inner loop's last block may come after the outer one's, and needs a second pass. */
+        for (uint32_t inner = head + 1; inner < blocks[head].end; inner++)
+            blocks[head].end = MAX(blocks[head].end, blocks[inner].end);
+        for (int pass = 0; blocks[head].end && pass < 2; pass++)
+            gather_loop(shape, head, heads);
     }
 }
 
@@ -255,9 +253,9 @@ bool shape_dominates(const struct shape *shape, uint32_t dominator, uint32_t blo
 bool shape_is_in_loop(const struct shape *shape, uint32_t block, uint32_t head)
 {
     uint32_t loop = shape->blocks[block].loop;
-    while (loop != NO_BLOCK && loop != head)
+    while (loop != NO_BLOCK && loop > head)
         loop = shape->blocks[loop].outer;
-    return loop != NO_BLOCK;
+    return loop == head;
 }
 
 static bool shorten(const struct block *block, uint32_t *distance, const uint32_t *distances)

@@ -22,6 +22,7 @@ struct block {
     uint32_t dominator;
     uint32_t loop;  /* the head of the innermost loop around it, itself included */
     uint32_t outer; /* for a head: the next head outwards */
+    uint32_t end;   /* for a head: no block from this one on is in its loop */
     uint32_t length, effects;
     bool tests_flag; /* paths meet there only to branch or return, as after `a && b` */
 };

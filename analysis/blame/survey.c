@@ -134,6 +134,12 @@ static void give_arguments_away(struct visit *visit, const struct operation *ope
                                                                   operation->arguments, index)));
 }
 
+/* No load follows the check in `(void)object.member`, which does no harm. */
+static bool is_read_next(const struct unit *unit, const struct operation *test)
+{
+    return unit_operation(unit, unit_operation(unit, test->next)->next)->opcode == OP_LOAD;
+}
+
 static const struct estimate *result_of(struct visit *visit, const struct operation *operation)
 {
     struct surveyor *surveyor = visit->surveyor;
@@ -147,7 +153,9 @@ static const struct estimate *result_of(struct visit *visit, const struct operat
     case OP_LOAD:
         return load(visit, first->sum, type, first->buffer ? SOURCE_BUFFER : SOURCE_OUTSIDE);
     case OP_INITIALISED:
-        return survey_is_unwritten(visit, first) ? &unwritten : &nothing;
+        return is_read_next(surveyor->unit, operation) && survey_is_unwritten(visit, first)
+                   ? &unwritten
+                   : &nothing;
     case OP_ALLOCATE:
         return allocate(visit, operation);
     case OP_VALID:
@@ -311,7 +319,7 @@ static void enter_loop(struct visit *visit)
     const struct shape *shape = visit->shape;
     g_autofree bool *is_changed = g_new0(bool, visit->now->slot_count + 1);
     uint32_t effects = 0;
-    for (uint32_t index = visit->block; index < shape->count; index++) {
+    for (uint32_t index = visit->block; index < shape->blocks[visit->block].end; index++) {
         if (!shape_is_in_loop(shape, index, visit->block))
             continue;
         effects |= shape->blocks[index].effects;

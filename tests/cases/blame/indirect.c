@@ -91,6 +91,13 @@ int forgotten_member(const struct point *from)
     return copy.y; // violated
 }
 
+void only_mentioned(const struct point *from)
+{
+    struct point point;
+    if (from->x == 3)
+        (void)point.x;
+}
+
 int filled_elsewhere(void)
 {
     struct point point;
