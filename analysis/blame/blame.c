@@ -17,6 +17,7 @@ static const struct round {
 
 enum {
     ROUNDS_IN_BUILD = 2,
+    DOUBT_SCALE = 6,
     /* Rejecting suspects has a budget in proportion to the unit. */
     LEAST_SCREENING_WORK = 40000,
     SCREENING_WORK_PER_OPERATION = 2,
@@ -42,7 +43,6 @@ struct court {
     uint64_t screening_left, confirming_left;
     const struct suspect *suspect;
     uint32_t violations;
-    bool is_deep;
 };
 
 static bool is_open(const struct ledger *ledger, check_id check)
@@ -63,20 +63,6 @@ static bool replay(void *data, const struct scenario *scenario)
     ledger_record_failure(court->ledger, court->interpreter, scenario, &run, ENGINE_NAME);
     court->violations++;
     return true;
-}
-
-static enum search_end search(struct court *court, const GArray *route, const struct round *round)
-{
-    uint64_t *left = route ? &court->confirming_left : &court->screening_left;
-    uint64_t before = court->budget.spent;
-    court->budget.limit = before + MIN(*left, (uint64_t)round->work * (route ? ENTRY_SCALE : 1));
-    if (!budget_left(&court->budget))
-        return SEARCH_EXHAUSTED;
-    struct quest quest = {court->suspect, route, round->retries, court->smt, replay, court};
-    enum search_end end = search_run(court->track, court->shapes, &quest);
-    if (!route || end != SEARCH_FOUND)
-        *left -= MIN(*left, court->budget.spent - before);
-    return end;
 }
 
 /* The likeliest to be bugs come first. */
@@ -102,14 +88,30 @@ static gint by_rank(gconstpointer left, gconstpointer right)
     return (int)rank_of(left) - (int)rank_of(right);
 }
 
+static enum search_end search(struct court *court, const GArray *route, const struct round *round)
+{
+    uint64_t *left = route ? &court->confirming_left : &court->screening_left;
+    uint64_t before = court->budget.spent;
+    uint64_t work = (uint64_t)round->work * (route ? ENTRY_SCALE : 1);
+    if (!route && round != rounds && rank_of(court->suspect) == RANK_DOUBTFUL)
+        work /= DOUBT_SCALE;
+    court->budget.limit = before + MIN(*left, work);
+    if (!budget_left(&court->budget))
+        return SEARCH_CUT_SHORT;
+    struct quest quest = {court->suspect, route, round->retries, court->smt, replay, court};
+    enum search_end end = search_run(court->track, court->shapes, &quest);
+    if (!route || end != SEARCH_FOUND)
+        *left -= MIN(*left, court->budget.spent - before);
+    return end;
+}
+
 static void examine(struct court *court, struct inquiry *inquiry, const struct round *round)
 {
     court->suspect = &inquiry->suspect;
     if (!inquiry->is_plausible) {
         enum search_end end = search(court, NULL, round);
         inquiry->is_plausible = end == SEARCH_FOUND;
-        inquiry->is_closed = end == SEARCH_REFUTED || (end == SEARCH_ABANDONED && !court->is_deep &&
-                                                       rank_of(&inquiry->suspect) == RANK_DOUBTFUL);
+        inquiry->is_closed = end == SEARCH_REFUTED;
     }
     if (!inquiry->is_plausible)
         return;
@@ -155,7 +157,7 @@ struct stage_cost blame_unit(const struct program *program, const struct options
         smt,
         shapes_new(unit),
         .budget.stop = stop,
-        .is_deep = scale > 1,
+
         .screening_left = scale * (LEAST_SCREENING_WORK +
                                    (uint64_t)SCREENING_WORK_PER_OPERATION * unit->operations->len),
         .confirming_left = scale * CONFIRMING_WORK};
@@ -165,7 +167,7 @@ struct stage_cost blame_unit(const struct program *program, const struct options
         g_array_sort(suspects, by_rank);
         court.routes = routes_new(program, court.shapes);
         court.track = track_new(unit, &court.budget);
-        examine_all(&court, suspects, court.is_deep ? G_N_ELEMENTS(rounds) : ROUNDS_IN_BUILD);
+        examine_all(&court, suspects, scale > 1 ? G_N_ELEMENTS(rounds) : ROUNDS_IN_BUILD);
         track_free(court.track);
         routes_free(court.routes);
     }

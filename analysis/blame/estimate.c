@@ -140,6 +140,22 @@ static struct sample join_samples(const struct estimate *like, const struct samp
     return keeps_first ? *first : keeps_second ? *second : (struct sample){0};
 }
 
+/* Where the pointer's object would end if the pointer had that value. */
+static struct sum moved_end(const struct estimate *pointer, struct sum value)
+{
+    return (struct sum){
+        pointer->end.atom - pointer->sum.atom + value.atom,
+        wrapping_add(wrapping_subtract(pointer->end.offset, pointer->sum.offset), value.offset)};
+}
+
+void estimate_renew(struct pool *pool, struct estimate *value)
+{
+    struct sum fresh = {pool_atom(pool), 0};
+    if (value->end.atom)
+        value->end = moved_end(value, fresh);
+    value->sum = fresh;
+}
+
 /* Of two objects the smaller one is kept, with its offsets. */
 static void join_objects(struct estimate *joined, const struct estimate *first,
                          const struct estimate *second)
@@ -150,8 +166,8 @@ static void join_objects(struct estimate *joined, const struct estimate *first,
         joined->low = kept->low;
         joined->high = kept->high;
     }
-    if (!sums_agree(first->end, second->end))
-        joined->end.atom = 0;
+    if (!first->end.atom && second->end.atom)
+        joined->end = moved_end(second, first->sum);
     if (first->buffer != second->buffer)
         joined->buffer = 0;
     joined->is_not_null &= second->is_not_null;

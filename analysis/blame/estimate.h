@@ -83,6 +83,9 @@ struct estimate *estimate_validity(struct pool *pool, const struct estimate *poi
 const struct estimate *estimate_inform(struct pool *pool, const struct estimate *value,
                                        const struct estimate *known);
 
+/* Makes it an unknown of its own, unrelated to every other. */
+void estimate_renew(struct pool *pool, struct estimate *value);
+
 /* Why a path into a join may not count: see "Who is to blame" in docs/guide.md. */
 enum excuse {
     EXCUSE_DETOUR = 1 << 0, /* it called outside code, or missed every case of a switch */

@@ -131,7 +131,7 @@ static const struct estimate *join_values(const struct meeting *meeting,
                           ? knowledge_resolve(meeting->sides[side], meeting->pool, sides[side])
                           : &nothing;
     struct estimate *joined = estimate_join(meeting->pool, sides, meeting->excuses);
-    joined->sum = (struct sum){pool_atom(meeting->pool), 0};
+    estimate_renew(meeting->pool, joined);
     joined->sources |= meeting->sources;
     joined->test = 0;
     return joined;

@@ -241,10 +241,10 @@ static enum search_end walk(struct walker *walker)
             if (advance(walker))
                 return SEARCH_FOUND;
         } else if (!go_back(walker)) {
-            return walker->is_cut_short ? SEARCH_ABANDONED : SEARCH_REFUTED;
+            return walker->is_cut_short ? SEARCH_CUT_SHORT : SEARCH_REFUTED;
         }
     }
-    return SEARCH_EXHAUSTED;
+    return SEARCH_CUT_SHORT;
 }
 
 enum search_end search_run(struct track *track, struct shapes *shapes, const struct quest *quest)

@@ -26,8 +26,7 @@ struct quest {
 enum search_end {
     SEARCH_FOUND,
     SEARCH_REFUTED,   /* every path that it would look at contradicts itself */
-    SEARCH_ABANDONED, /* it would have had to go back to some branch more often */
-    SEARCH_EXHAUSTED, /* out of budget */
+    SEARCH_CUT_SHORT, /* by the number of retries or the track's budget */
 };
 
 enum search_end search_run(struct track *track, struct shapes *shapes, const struct quest *quest);

@@ -119,8 +119,7 @@ static struct estimate *adopt_result(struct visit *visit, const struct outcome *
     result->sources |=
         (is_fresh ? 0 : sources) | (result->sources & SOURCE_FORMULA ? SOURCE_RESULT : 0);
     if (!is_fresh && result->sum.atom) {
-        result->sum = (struct sum){pool_atom(pool), 0};
-        result->end.atom = result->end.atom ? pool_atom(pool) : 0;
+        estimate_renew(pool, result);
         result->buffer = 0;
     }
     result->object = is_fresh && visit->surveyor->allocated && !(outcome->effects & EFFECT_WRITES)
@@ -288,7 +287,7 @@ void survey_return(struct visit *visit, const struct operation *operation)
         outcome->result = *estimate_join(pool, sides, (uint32_t[2]){0});
         outcome->result.sources |= SOURCE_FORMULA;
         if (!is_same)
-            outcome->result.sum = (struct sum){pool_atom(pool), 0};
+            estimate_renew(pool, &outcome->result);
     }
     outcome->result.sources |= visit->now->steering ? SOURCE_STEERED : 0;
     outcome->has_direct_return |= !visit->now->detour;

@@ -80,7 +80,7 @@ static void write_malloc(GString *text, const struct plan *plan)
     g_string_append(text, "\nvoid *__wrap_malloc(size_t size)\n{\n    void *caller = CALLER, "
                           "*block = allocation_fails(caller) ? NULL : __real_calloc(1, size);\n");
     write_feeds(text, plan, FEED_BLOCK, "malloc", "FILL(block, size");
-    g_string_append(text, "    return block;\n}\n");
+    g_string_append(text, "    return without_room_if_empty(block, size);\n}\n");
 }
 
 static void write_input_body(GString *text, const struct plan *plan, enum feed_kind kind,

@@ -2,6 +2,7 @@
    never into Vouch, which carries it as text. */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE
+#include <sanitizer/asan_interface.h>
 #include <sanitizer/common_interface_defs.h>
 #include <sanitizer/lsan_interface.h>
 #include <signal.h>
@@ -68,6 +69,14 @@ void *vouch_replay_fill(void *object, size_t size, const size_t *bytes, size_t s
         if (bytes[index] == earlier && bytes[index + 1] < size)
             ((unsigned char *)object)[bytes[index + 1]] = (unsigned char)bytes[index + 2];
     return NULL;
+}
+
+/* AddressSanitizer gives a block of no bytes one. */
+static void *without_room_if_empty(void *block, size_t size)
+{
+    if (block && !size)
+        __asan_poison_memory_region(block, 1);
+    return block;
 }
 
 /* Pointers that returned functions left on the stack would hide a leak. */
