@@ -11,7 +11,7 @@ CASES = ROOT / "tests" / "cases" / "modules"
 class Sequences(ScratchTest):
     def warn(self, name):
         shutil.copy(CASES / name, self.folder)
-        return self.compile("-c", name).stderr
+        return self.compile("-c", name, options=["engine=intervals"]).stderr
 
     def replay(self, witness, name):
         return self.vouch("replay", "--witness", witness, name)

@@ -1,3 +1,4 @@
+// options: engine=intervals
 // Structs that a constructor allocates.
 #include <stdlib.h>
 #include <string.h>

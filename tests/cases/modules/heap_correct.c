@@ -1,3 +1,4 @@
+// options: engine=intervals
 // No call follows one that frees the state, and none follows an initialiser that failed.
 #include <assert.h>
 #include <stdlib.h>
