@@ -1,6 +1,6 @@
 /** The view of the verification conditions. While it is visible, it follows the cursor to each line with a check. */
 import * as vscode from "vscode";
-import { Row, checkRow } from "./explanation";
+import { Row, checkRows } from "./explanation";
 import { Server } from "./server";
 
 const viewId = "vouch.conditions";
@@ -99,7 +99,7 @@ export class ConditionsView implements vscode.TreeDataProvider<Row> {
       const checks = await vscode.window.withProgress({ location: { viewId } }, () =>
         this.server.explain(document.uri, line, token),
       );
-      if (!token.isCancellationRequested) this.show(checks.map(checkRow), checks.length ? undefined : invitation);
+      if (!token.isCancellationRequested) this.show(checkRows(checks), checks.length ? undefined : invitation);
     } catch (error) {
       if (!token.isCancellationRequested) this.show([], (error as Error).message);
     }

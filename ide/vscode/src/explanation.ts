@@ -38,9 +38,9 @@ function givenRow(given: Given): Row {
 
 function conditionRow(condition: Condition): Row {
   const children = (condition.givens ?? []).map(givenRow);
-  if (condition.omitted) children.push({ label: "", description: `and ${condition.omitted} unrelated`, icon: ["blank"] });
+  if (condition.omitted) children.push({ label: "", description: `unrelated givens left out: ${condition.omitted}`, icon: ["ellipsis"] });
   if (condition.contradictory) children.push(note("The givens exclude each other"));
-  if (condition.values?.length) {
+  if (condition.status === "failed" && condition.values?.length) {
     const values = condition.values.map(({ name, value }) => `${name} = ${value}`).join(", ");
     children.push({ label: `fails for ${values}`, description: condition.occurrence, icon: ["bug"] });
   }
@@ -81,7 +81,7 @@ function branchRows(steps: Step[], noun: string, conditions: Condition[]): Row[]
   }));
 }
 
-export function checkRow(check: ExplainedCheck): Row {
+function checkRow(check: ExplainedCheck): Row {
   const { conditions = [], derivation = [], suggestion } = check;
   const children = conditions.map(conditionRow);
   if (check.limit) children.push(note(check.limit));
@@ -94,4 +94,11 @@ export function checkRow(check: ExplainedCheck): Row {
   }
   const description = `${check.verdict}: ${check.message}`;
   return { label: check.subject, description, icon: icons[check.verdict], line: check.line, children };
+}
+
+/** Proofs come last, and are folded if anything else needs attention. */
+export function checkRows(checks: ExplainedCheck[]): Row[] {
+  const unproved = checks.filter((check) => check.verdict !== "proved").map(checkRow);
+  const proved = checks.filter((check) => check.verdict === "proved").map(checkRow);
+  return [...unproved, ...proved.map((row) => ({ ...row, isFolded: unproved.length > 0 }))];
 }

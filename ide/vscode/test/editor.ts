@@ -23,6 +23,7 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
     await page.getByRole("treeitem", { name: "ring.c" }).dblclick();
     await see(page, ".squiggly-warning");
     await see(page, ".statusbar-item", /Vouch: 1 violated/);
+    await see(page, ".codelens-decoration", /1 violated/);
     await page.waitForFunction(`["violated", "proved"].every((verdict) => [...document.querySelectorAll(".cgmr")]
       .some((mark) => getComputedStyle(mark).backgroundImage.includes(verdict)))`);
   },
@@ -36,13 +37,16 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
 
   async conditions(page) {
     await page.keyboard.press("Escape");
-    await goTo(page, 12, 5);
     await command(page, "Vouch: Show Verification Conditions");
-    await page.locator(".sidebar .monaco-list-row", { hasText: "Derivation" }).last().click();
-    await see(page, ".sidebar .monaco-list-row", /^prove /);
+    await see(page, ".panel .monaco-list-row", "prove ring->head < 4");
+    await page.getByRole("button", { name: /^Maximize Panel/ }).first().click();
+    await page.locator(".panel .monaco-list-row", { hasText: "Derivation" }).first().click();
+    await see(page, ".panel .monaco-list-row", "|- ring->head < 4");
   },
 
   async failure(page) {
+    await command(page, "View: Toggle Maximized Panel");
+    await command(page, "View: Toggle Panel Visibility");
     await command(page, "Vouch: Debug Counterexample");
     await see(page, ".exception-widget", /index 4 is past the end/);
     await command(page, "View: Show Run and Debug");
