@@ -260,6 +260,15 @@ class LaunchTest(DebuggerTest):
         self.assertEqual(debugger.children(debugger.scope()["box"])["at"]["value"], "4")
         self.assertEqual((debugger.move("reverseContinue"), debugger.evaluate("box->at")), (("entry", "get", 3), "4"))
 
+    def test_a_sequence_of_calls_is_one_run(self):
+        text = "static int cells[2], top;\nvoid push(int x) {\n if (top <= 2)\n  cells[top++] = x;\n}\n"
+        debugger = self.launch(text, stopOnEntry=True)
+        self.assertEqual(debugger.halt(), ("entry", "push", 3))
+        self.assertEqual((self.lines(debugger, "next", 3), debugger.evaluate("top")), ([4, 5, 3], "1"))
+        self.assertEqual((debugger.move("stepOut"), debugger.evaluate("top")), (("step", "push", 3), "2"))
+        self.assertEqual(self.lines(debugger, "stepBack", 3), [5, 4, 3])
+        self.assertEqual(debugger.move("continue"), ("exception", "push", 4))
+
     def test_flags_come_from_the_compilation_database(self):
         header = self.write("include/divide.h", "static int divide(int by)\n{\n    return 1 / by;\n}\n")
         self.write("build/compile_commands.json", json.dumps([{

@@ -62,7 +62,7 @@ static json_t *describe_frame(const struct session *session, uint32_t frame, boo
         place_at(unit, is_at_check ? check->position : viewpoint_position(&viewpoint));
     struct spot spot = places_locate(session->places, &place);
     if (is_innermost && !has_failed && playback->starts_line[playback->machine->location])
-        spot.column = spot.indentation;
+        spot.column = 1; /* the whole line is next */
     function_id function = playback->machine->frames[frame].function;
     json_t *described =
         json_pack("{si so}", "id", (int)frame + 1, "name",

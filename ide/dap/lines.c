@@ -55,7 +55,12 @@ static bool is_bookkeeping(const struct unit *unit, function_id function,
 static uint64_t line_of(const struct unit *unit, function_id function, location_id location)
 {
     struct position position = lines_position(unit, function, location);
-    if (!position_is_in_source(unit, position) ||
+    /* What the analyses add to a function stands at its name, as does all of one from a macro. */
+    struct position name = unit_function(unit, function)->position;
+    bool is_added = unit_operation(unit, location)->opcode != OP_RETURN &&
+                    position.line == name.line && position.column == name.column &&
+                    name.line < unit_function(unit, function)->end.line;
+    if (is_added || !position_is_in_source(unit, position) ||
         is_bookkeeping(unit, function, unit_operation(unit, location)))
         return 0;
     return (uint64_t)position.file << 32 | position.line;

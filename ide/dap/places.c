@@ -78,8 +78,7 @@ struct spot places_locate(struct places *places, const struct place *place)
     uint32_t line = 0;
     const struct document *document = find_line(places, place, &line);
     const char *text = document->source ? source_line(document->source, line).text : "";
-    return (struct spot){document->path, line, utf16_column(text, place->column),
-                         (uint32_t)strspn(text, " \t") + 1};
+    return (struct spot){document->path, line, utf16_column(text, place->column)};
 }
 
 static uint32_t token_at(const struct outline *outline, uint32_t line, uint32_t column)

@@ -11,7 +11,6 @@ struct places;
 struct spot {
     const char *path; /* absolute; it lasts as long as the places */
     uint32_t line, column;
-    uint32_t indentation; /* the column of the line's first word */
 };
 
 /* `program` is the C file. Relative names start in the current folder. */

@@ -98,6 +98,7 @@ export async function withWorkbench(use: (page: Page) => Promise<void>): Promise
   const env = {
     ...process.env,
     PATH: `${path.dirname(which("code-server"))}:${process.env.PATH}`, // it needs the Node.js beside it
+    TMPDIR: home,
     XDG_DATA_HOME: home,
     XDG_CONFIG_HOME: home,
     EXTENSIONS_GALLERY: "{}", // no marketplace
