@@ -38,12 +38,13 @@ def last_line(result):
 
 
 class ScratchTest(unittest.TestCase):
-    """Each test works in an empty folder of its own."""
+    """Each test works in an empty folder of its own, and starts with an empty cache."""
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="vouch-test-")
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
+        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=CACHE_HOME.name)
 
     def write(self, name, text):
         path = self.folder / name
