@@ -68,7 +68,7 @@ static void refuse_keyword(struct parser *parser)
                     parser_is_among(second, " invariant ")) ||
                    (parser_is_among(first->text, " check admit ") &&
                     parser_is_among(second, " requires ensures loop lemma invariant "));
-    if (!is_pair && !parser_is_among(first->text, " terminates exits allocates frees breaks "
+    if (!is_pair && !parser_is_among(first->text, " terminates exits allocates breaks "
                                                   "continues returns ghost inductive type model "
                                                   "invariant for volatile module import reads "))
         return;
@@ -145,7 +145,7 @@ static void parse_simple_clause(struct parser *parser, struct acsl_node *clause)
         clause->text = parser_identifier(parser);
         parser->next++;
     }
-    if (clause->kind == ACSL_ASSIGNS || clause->kind == ACSL_LOOP_ASSIGNS)
+    if (clause->kind >= ACSL_ASSIGNS && clause->kind <= ACSL_FREES)
         parse_locations(parser, clause);
     else
         acsl_node_add(clause, parse_term(parser));

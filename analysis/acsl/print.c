@@ -121,7 +121,7 @@ static void print_clause(GString *text, const struct acsl_node *node)
         g_string_append(text, *node->text ? ": " : "");
         print_list(text, node, 0, count, ", ");
     }
-    if (!count && (node->kind == ACSL_ASSIGNS || node->kind == ACSL_LOOP_ASSIGNS))
+    if (!count && node->kind >= ACSL_ASSIGNS && node->kind <= ACSL_FREES)
         g_string_append(text, "\\nothing");
     g_string_append_c(text, ';');
 }

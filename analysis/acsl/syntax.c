@@ -97,6 +97,7 @@ const char *acsl_keyword(enum acsl_kind kind)
         [ACSL_LOOP_VARIANT] = "loop variant",
         [ACSL_ASSIGNS] = "assigns",
         [ACSL_LOOP_ASSIGNS] = "loop assigns",
+        [ACSL_FREES] = "frees",
         [ACSL_BEHAVIOR] = "behavior",
         [ACSL_COMPLETE] = "complete behaviors",
         [ACSL_DISJOINT] = "disjoint behaviors",

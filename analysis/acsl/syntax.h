@@ -46,6 +46,7 @@ enum acsl_kind {
     ACSL_LOOP_VARIANT,
     ACSL_ASSIGNS,      /* the locations; none for \nothing */
     ACSL_LOOP_ASSIGNS, /* likewise */
+    ACSL_FREES,        /* likewise */
 
     ACSL_BEHAVIOR,  /* the name; its clauses */
     ACSL_COMPLETE,  /* -; names of behaviours, or none for all */

@@ -76,6 +76,7 @@ static void make_trusted_body(struct preparation *preparation, function_id funct
     *unit_function(unit, function) = record;
     uint32_t limits =
         contract_footprint(contract) ? OUTSIDE_NO_CALLBACK | OUTSIDE_NO_FREE | OUTSIDE_NO_WRITE : 0;
+    limits |= contract->frees_nothing ? OUTSIDE_NO_FREE : 0;
     emit_outside(&out, record.name, limits, parameters, list->len);
     if (result_size)
         emit(&out, (struct operation){.opcode = OP_SCRAMBLE,

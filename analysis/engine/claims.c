@@ -1,5 +1,9 @@
 #include "analysis/engine/claims.h"
 
+#include <string.h>
+
+#include "analysis/results/results.h"
+
 /* The words before and after a check's subject. */
 static const struct {
     const char *before, *after;
@@ -44,6 +48,27 @@ char *claim_with_condition(const struct unit *unit, check_id check, location_id 
         return g_strdup_printf("safe if code outside this file ensures that %s", claim);
     return g_strdup_printf("safe if '%s' at line %u is such that %s",
                            unit_string(unit, operation->text), operation->position.line, claim);
+}
+
+char *claim_under_clauses(const char *function, const GArray *clauses)
+{
+    GString *text = g_string_new("safe if");
+    bool is_quoting = false;
+    FOR_EACH(const struct inferred_clause, clause, clauses) {
+        bool is_own = g_str_equal(clause->function, function) && g_str_equal(clause->keyword, "requires");
+        bool is_first = clause == &g_array_index(clauses, struct inferred_clause, 0);
+        bool is_loose = clauses->len > 1 && (strstr(clause->text, "==>") || strstr(clause->text, "||"));
+        if (is_own && is_quoting)
+            g_string_append(g_string_truncate(text, text->len - 1), " && ");
+        else
+            g_string_append(text, is_first ? " '" : " and '");
+        if (is_own)
+            g_string_append_printf(text, is_loose ? "(%s)'" : "%s'", clause->text);
+        else
+            g_string_append_printf(text, "%s' has '%s %s'", clause->function, clause->keyword, clause->text);
+        is_quoting = is_own;
+    }
+    return g_string_free(text, FALSE);
 }
 
 char *claim_not_modelled(const struct unit *unit, location_id culprit)

@@ -12,4 +12,7 @@ char *claim_with_condition(const struct unit *unit, check_id check, location_id 
 
 char *claim_not_modelled(const struct unit *unit, location_id culprit);
 
+/* `clauses` holds struct inferred_clause, and `function` is the one that has the check. */
+char *claim_under_clauses(const char *function, const GArray *clauses);
+
 #endif

@@ -86,6 +86,7 @@ static void conclude(struct ledger *ledger, check_id check, enum verdict verdict
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(ledger->lock);
     struct finding *finding = finding_of(ledger, check);
     g_free(finding->message);
+    g_clear_pointer(&finding->conditions, g_array_unref);
     finding->message = message;
     finding->verdict = verdict;
 }
@@ -131,7 +132,7 @@ void ledger_post(struct ledger *ledger, const struct posting *posting)
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check)
 {
     const struct finding *finding = finding_of(ledger, check);
-    return finding ? finding->verdict : VERDICT_NOT_ANALYSED;
+    return !finding ? VERDICT_NOT_ANALYSED : finding->conditions ? VERDICT_UNKNOWN : finding->verdict;
 }
 
 bool ledger_expect(struct ledger *ledger, check_id check)
@@ -177,6 +178,15 @@ void ledger_settle(struct ledger *ledger, check_id check, const char *engine)
     conclude(ledger, check, VERDICT_PROVED, claim_of_check(ledger->unit, check));
 }
 
+void ledger_offer_condition(struct ledger *ledger, check_id check, GArray *clauses)
+{
+    struct finding *finding = finding_of(ledger, check);
+    conclude(ledger, check, VERDICT_CONDITIONAL, claim_under_clauses(finding->function, clauses));
+    ledger->accounts[check].has_final_reason = true;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(ledger->lock);
+    finding->conditions = clauses;
+}
+
 void ledger_explain(struct ledger *ledger, check_id check, const char *reason, bool is_final)
 {
     note(ledger, is_final ? POSTING_FINAL_REASON : POSTING_REASON, check, 0, reason, NULL);
@@ -211,6 +221,7 @@ void ledger_record_story(struct ledger *ledger, struct interpreter *interpreter,
     g_free(finding->message);
     g_free(finding->engine);
     g_clear_pointer(&finding->invariant, g_free);
+    g_clear_pointer(&finding->conditions, g_array_unref);
     finding->verdict = VERDICT_VIOLATED;
     finding->message = story->message;
     finding->engine = g_strdup(engine);

@@ -28,6 +28,10 @@ void ledger_prove(struct ledger *ledger, check_id check, const char *engine, con
 /* One proof has covered every entry point, so it replaces a condition too. */
 void ledger_settle(struct ledger *ledger, check_id check, const char *engine);
 
+/* Takes over an array of struct inferred_clause. The check is shown as conditional from now on, but
+   ledger_verdict still gives unknown, since an engine may yet prove or refute it. */
+void ledger_offer_condition(struct ledger *ledger, check_id check, GArray *clauses);
+
 /* Records the failure in which the scenario's run ended: a violation if it rests on nothing, else
    what it rests on. */
 void ledger_record_failure(struct ledger *ledger, struct interpreter *interpreter,

@@ -217,7 +217,7 @@ const struct option_row option_table[] = {
     {"entry", EXCHANGING | ANALYSING | SCOPE_VALIDATE, "FUNCTIONS", "Where executions start",
      set_entry},
     {"engine", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
-     "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays", "Which engine decides",
+     "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays|inference", "Which engine decides",
      set_engine},
     {"effort", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE, "build|deep",
      "A small, repeatable budget, or until the timeout", set_effort},

@@ -35,7 +35,8 @@ enum engine_choice {
     ENGINE_SYMEX,
     ENGINE_INTERVALS,
     ENGINE_GUESS,
-    ENGINE_ARRAYS
+    ENGINE_ARRAYS,
+    ENGINE_INFERENCE
 };
 
 enum effort {

@@ -4,6 +4,8 @@
 #include "analysis/blame/blame.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/modules/stage.h"
+#include "analysis/portfolio/allowance.h"
+#include "analysis/portfolio/inferred.h"
 #include "analysis/portfolio/modular.h"
 #include "analysis/portfolio/reach.h"
 #include "analysis/portfolio/recall.h"
@@ -11,16 +13,15 @@
 #include "analysis/portfolio/summary.h"
 
 enum {
-    /* In a build, entry points share the unit's work by their number of checks, within these
-     * bounds. */
-    UNIT_WORK = 2400000,
-    LEAST_ENTRY_WORK = 60000,
-    MOST_ENTRY_WORK = 900000,
+    /* Up to this size, a program's proofs are left to the engines, which give its witness
+       invariants. */
+    SMALL_PROGRAM_CHECKS = 400,
     PASS_GROWTH = 6
 };
 
 struct entry {
     function_id harness;
+    struct extent extent;
     GArray *open, *unproved; /* of check_id */
 };
 
@@ -33,6 +34,8 @@ struct analysis {
     struct ledger *ledger;
     struct smt *smt;
     struct interpreter *interpreter;
+    struct inferences inferences;
+    bool is_thrifty; /* only a few entry points get a turn */
     GArray *entries; /* of struct entry */
     check_id *given; /* by check: one that its proof may lean on */
 };
@@ -71,6 +74,7 @@ static void add_entry(struct analysis *analysis, function_id harness)
     FOR_EACH(check_id, check, reached)
         if (ledger_expect(analysis->ledger, *check))
             g_array_append_val(entry.open, *check);
+    entry.extent = call_graph_latest_extent(analysis->call_graph);
     entry.unproved = g_array_copy(entry.open);
     g_array_append_val(analysis->entries, entry);
 }
@@ -79,6 +83,21 @@ static bool is_over(const struct analysis *analysis)
 {
     return g_atomic_int_get(&analysis->supervision->stop) ||
            (analysis->options->svcomp && ledger_has_violation(analysis->ledger));
+}
+
+static bool is_unproved(const struct analysis *analysis, check_id check)
+{
+    return ledger_verdict(analysis->ledger, check) != VERDICT_PROVED;
+}
+
+static void keep_checks(const struct analysis *analysis, GArray *checks,
+                        bool (*is_kept)(const struct analysis *, check_id))
+{
+    guint kept = 0;
+    FOR_EACH(check_id, check, checks)
+        if (is_kept(analysis, *check))
+            g_array_index(checks, check_id, kept++) = *check;
+    g_array_set_size(checks, kept);
 }
 
 static void keep_open_checks(struct analysis *analysis, struct entry *entry, const bool *open)
@@ -167,14 +186,6 @@ static uint32_t count_unfinished(const struct analysis *analysis)
     return count;
 }
 
-static uint64_t count_open_checks(const struct analysis *analysis)
-{
-    uint64_t count = 0;
-    FOR_EACH(struct entry, entry, analysis->entries)
-        count += entry->open->len;
-    return count;
-}
-
 static void keep_undeduced(struct analysis *analysis, struct entry *entry, const bool *is_deduced)
 {
     for (guint index = entry->open->len; index-- > 0;) {
@@ -215,20 +226,68 @@ static void look_for_blame(struct analysis *analysis)
     g_array_append_val(analysis->results->costs, cost);
 }
 
+/* No engine can prove that a caller's pointer is valid. */
+static bool is_worth_a_turn(const struct analysis *analysis, check_id check)
+{
+    return analysis->inferences.checks[check].footing <
+           (analysis->is_thrifty ? FOOTING_OUTSIDE : FOOTING_VALID_MEMORY);
+}
+
+static GArray *find_allowances(const struct analysis *analysis)
+{
+    GArray *allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance));
+    FOR_EACH(struct entry, entry, analysis->entries)
+        g_array_append_val(allowances, ((struct allowance){entry->extent, .open = entry->open->len}));
+    if (analysis->is_thrifty)
+        allowance_share_thriftily(allowances, call_graph_operations(analysis->call_graph));
+    else
+        allowance_share_evenly(allowances);
+    return allowances;
+}
+
 static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
     uint64_t scale = 1;
+    analysis->is_thrifty = !is_deep && analysis->options->engine == ENGINE_AUTO &&
+                           program_has_callbacks(analysis->program) &&
+                           allowance_is_scarce(call_graph_operations(analysis->call_graph));
+    FOR_EACH(struct entry, entry, analysis->entries) {
+        keep_checks(analysis, entry->open, is_unproved);
+        keep_checks(analysis, entry->unproved, is_unproved);
+        keep_checks(analysis, entry->open, is_worth_a_turn);
+    }
     do {
         bool is_last = is_deep && count_unfinished(analysis) == 1;
-        uint64_t work_per_check = UNIT_WORK / MAX(count_open_checks(analysis), 1);
+        g_autoptr(GArray) allowances = find_allowances(analysis);
+        const struct allowance *allowance = (struct allowance *)(void *)allowances->data;
         FOR_EACH(struct entry, entry, analysis->entries) {
-            uint64_t work =
-                CLAMP(work_per_check * entry->open->len, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
-            work_on(analysis, entry, is_last ? G_MAXINT64 : work * scale);
+            if (allowance->work)
+                work_on(analysis, entry, is_last ? G_MAXINT64 : allowance->work * scale);
+            allowance++;
         }
         scale *= PASS_GROWTH;
     } while (is_deep && count_unfinished(analysis) && !is_over(analysis));
+}
+
+static void decide(struct analysis *analysis)
+{
+    const struct program *program = analysis->program;
+    bool only_infers = analysis->options->engine == ENGINE_INFERENCE;
+    analysis->inferences = inferred_start(program, analysis->options, analysis->ledger,
+                                          analysis->results, analysis->supervision);
+    if (only_infers || program_has_callbacks(program) || program->selected->len > SMALL_PROGRAM_CHECKS)
+        inferred_prove(&analysis->inferences, analysis->ledger, analysis->given);
+    if (program->contracts)
+        use_contracts(analysis);
+    look_for_blame(analysis);
+    struct modular modular = modular_of(analysis);
+    if (!only_infers) {
+        analyse_own_state(&modular, analysis->given);
+        run_passes(analysis);
+    }
+    inferred_prove(&analysis->inferences, analysis->ledger, analysis->given);
+    qualify_proofs(analysis);
 }
 
 void analyse(const struct program *program, const struct options *options, struct results *results,
@@ -252,19 +311,14 @@ void analyse(const struct program *program, const struct options *options, struc
         interpreter_limit_memory(analysis.interpreter,
                                  ((uint64_t)options->memory_mebibytes << 20) / 3);
     g_autofree check_id *given = analysis.given = g_new0(check_id, program->unit->checks->len);
-    if (program->contracts)
-        use_contracts(&analysis);
-    look_for_blame(&analysis);
-    struct modular modular = modular_of(&analysis);
-    analyse_own_state(&modular, given);
-    run_passes(&analysis);
-    qualify_proofs(&analysis);
+    decide(&analysis);
 
     FOR_EACH(struct entry, entry, analysis.entries) {
         g_array_unref(entry->open);
         g_array_unref(entry->unproved);
     }
     g_array_unref(analysis.entries);
+    inferences_clear(&analysis.inferences);
     interpreter_free(analysis.interpreter);
     smt_free(analysis.smt);
     ledger_free(analysis.ledger);

@@ -4,6 +4,7 @@
 
 struct summary {
     GArray *checks, *callees;
+    struct extent extent;
     uint32_t latest_search;
     function_id sole_root;
 };
@@ -13,6 +14,7 @@ struct call_graph {
     struct summary *summaries;
     uint32_t *latest_search_of_check;
     uint32_t search;
+    struct extent latest;
 };
 
 struct call_graph *call_graph_new(const struct unit *unit)
@@ -48,6 +50,8 @@ static void summarise(const struct unit *unit, function_id function, struct summ
     g_autoptr(GArray) locations = flow_locations(unit, function);
     FOR_EACH(location_id, location, locations) {
         const struct operation *operation = unit_operation(unit, *location);
+        summary->extent.operations++;
+        summary->extent.calls_outside |= operation->opcode == OP_OUTSIDE;
         if (operation->opcode == OP_CHECK) {
             add_unless_none(summary->checks, operation->detail);
         } else if (operation->opcode == OP_CALL) {
@@ -65,6 +69,7 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(function_id));
     g_array_append_val(pending, root);
     graph->search++;
+    graph->latest = (struct extent){0};
     for (guint index = 0; index < pending->len; index++) {
         function_id function = g_array_index(pending, function_id, index);
         struct summary *summary = &graph->summaries[function];
@@ -74,6 +79,8 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
         summary->sole_root = summary->checks ? 0 : root;
         if (!summary->checks)
             summarise(graph->unit, function, summary);
+        graph->latest.operations += summary->extent.operations;
+        graph->latest.calls_outside |= function != root && summary->extent.calls_outside;
         g_array_append_vals(pending, summary->callees->data, summary->callees->len);
         FOR_EACH(check_id, check, summary->checks) {
             if (graph->latest_search_of_check[*check] != graph->search)
@@ -82,6 +89,19 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
         }
     }
     return checks;
+}
+
+struct extent call_graph_latest_extent(const struct call_graph *graph)
+{
+    return graph->latest;
+}
+
+uint32_t call_graph_operations(const struct call_graph *graph)
+{
+    uint32_t operations = 0;
+    FOR_EACH_ID(function, graph->unit->functions)
+        operations += graph->summaries[function].extent.operations;
+    return operations;
 }
 
 function_id call_graph_sole_root(const struct call_graph *graph, function_id function)

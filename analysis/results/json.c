@@ -35,6 +35,14 @@ static const struct field input_fields[] = {
     {0},
 };
 
+static const struct field clause_fields[] = {
+    FIELD(inferred_clause, function, FIELD_TEXT),
+    FIELD(inferred_clause, place, FIELD_RECORD, .members = place_fields),
+    FIELD(inferred_clause, keyword, FIELD_TEXT),
+    FIELD(inferred_clause, text, FIELD_TEXT),
+    {0},
+};
+
 static const struct field finding_fields[] = {
     FIELD(finding, kind, FIELD_NUMBER, .count = CHECK_KIND_COUNT),
     FIELD(finding, verdict, FIELD_NUMBER, .count = VERDICT_COUNT),
@@ -45,6 +53,8 @@ static const struct field finding_fields[] = {
     FIELD(finding, engine, FIELD_TEXT),
     FIELD(finding, invariant, FIELD_TEXT),
     FIELD(finding, notes, FIELD_TEXT),
+    FIELD(finding, conditions, FIELD_RECORDS, .members = clause_fields,
+          .new_array = results_new_clauses),
     FIELD(finding, entry, FIELD_TEXT),
     FIELD(finding, events, FIELD_RECORDS, .members = event_fields, .new_array = results_new_events),
     FIELD(finding, inputs, FIELD_RECORDS, .members = input_fields, .new_array = results_new_inputs),
@@ -81,6 +91,7 @@ const struct field results_fields[] = {
     FIELD(results, entries, FIELD_TEXTS),
     FIELD(results, findings, FIELD_RECORDS, .members = finding_fields),
     FIELD(results, invariants, FIELD_RECORDS, .members = invariant_fields),
+    FIELD(results, contracts, FIELD_RECORDS, .members = clause_fields),
     FIELD(results, remarks, FIELD_RECORDS, .members = remark_fields),
     FIELD(results, costs, FIELD_RECORDS, .members = cost_fields),
     FIELD(results, assumptions, FIELD_TEXTS),

@@ -25,6 +25,15 @@ static void clear_input(void *element)
     g_free(input->value);
 }
 
+static void clear_clause(void *element)
+{
+    struct inferred_clause *clause = element;
+    g_free(clause->function);
+    g_free(clause->place.file);
+    g_free(clause->keyword);
+    g_free(clause->text);
+}
+
 static void clear_finding(void *element)
 {
     struct finding *finding = element;
@@ -36,6 +45,7 @@ static void clear_finding(void *element)
     g_free(finding->engine);
     g_free(finding->invariant);
     g_free(finding->notes);
+    g_clear_pointer(&finding->conditions, g_array_unref);
     g_free(finding->entry);
     g_clear_pointer(&finding->events, g_array_unref);
     g_clear_pointer(&finding->inputs, g_array_unref);
@@ -73,12 +83,18 @@ GArray *results_new_inputs(void)
     return new_array(sizeof(struct input), clear_input);
 }
 
+GArray *results_new_clauses(void)
+{
+    return new_array(sizeof(struct inferred_clause), clear_clause);
+}
+
 struct results *results_new(void)
 {
     struct results *results = g_new0(struct results, 1);
     results->entries = g_ptr_array_new_with_free_func(g_free);
     results->findings = new_array(sizeof(struct finding), clear_finding);
     results->invariants = new_array(sizeof(struct loop_invariant), clear_invariant);
+    results->contracts = results_new_clauses();
     results->remarks = new_array(sizeof(struct remark), clear_remark);
     results->costs = new_array(sizeof(struct stage_cost), clear_cost);
     results->assumptions = g_ptr_array_new_with_free_func(g_free);
@@ -94,6 +110,7 @@ void results_free(struct results *results)
     g_ptr_array_unref(results->entries);
     g_array_unref(results->findings);
     g_array_unref(results->invariants);
+    g_array_unref(results->contracts);
     g_array_unref(results->remarks);
     g_array_unref(results->costs);
     g_ptr_array_unref(results->assumptions);

@@ -67,6 +67,14 @@ struct waiver {
     bool is_known;     /* the baseline lists it */
 };
 
+/* One ACSL clause that Vouch proposes for a function's contract. */
+struct inferred_clause {
+    char *function;
+    struct place place; /* of the function's name, where it is defined or else declared */
+    char *keyword;      /* "requires"; or for one without a body "ensures", "assigns" or "frees" */
+    char *text;
+};
+
 struct finding {
     struct waiver waiver;
     enum check_kind kind;
@@ -79,6 +87,7 @@ struct finding {
     char *engine;    /* what decided it, or NULL */
     char *invariant; /* what the proof rests on, as C, or NULL */
     char *notes;     /* the short form of its explanation, a note on each line; or NULL */
+    GArray *conditions; /* of struct inferred_clause, under which it is safe; or NULL */
     char *entry;     /* for a violation: the entry point, */
     GArray *events;  /* its struct event, */
     GArray *inputs;  /* and its struct input */
@@ -114,6 +123,7 @@ struct results {
     GPtrArray *entries;     /* of strings: the entry points */
     GArray *findings;       /* of struct finding, in source order */
     GArray *invariants;     /* of struct loop_invariant */
+    GArray *contracts;      /* of struct inferred_clause: all conditions, merged by function */
     GArray *remarks;        /* of struct remark */
     GArray *costs;          /* of struct stage_cost */
     GPtrArray *assumptions; /* of strings: what the proofs assume */
@@ -125,6 +135,7 @@ struct results *results_new(void);
 void results_free(struct results *results);
 GArray *results_new_events(void);
 GArray *results_new_inputs(void);
+GArray *results_new_clauses(void);
 
 G_END_DECLS
 

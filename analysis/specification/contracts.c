@@ -43,6 +43,18 @@ static void read_assigns(struct typing *typing, struct contract *contract,
     typing_locations(typing, node, footprint.regions);
 }
 
+/* Nothing checks the clause, so it may only stand where it is trusted. */
+static void read_frees(struct typing *typing, struct contract *contract,
+                       const struct acsl_node *node)
+{
+    const struct function *function = unit_function(typing->unit, contract->annotation->function);
+    if (node->children->len)
+        typing_refuse(typing, node, "'frees' with locations");
+    else if (function->entry && !(function->flags & FUNCTION_SYNTHETIC))
+        typing_refuse(typing, node, "'frees' on a function with a body");
+    contract->frees_nothing = true;
+}
+
 static void read_condition(struct typing *typing, struct contract *contract,
                            const struct acsl_node *node, const struct formula *condition)
 {
@@ -116,6 +128,9 @@ static void read_clause(struct typing *typing, struct contract *contract,
         break;
     case ACSL_ASSIGNS:
         read_assigns(typing, contract, node, condition);
+        break;
+    case ACSL_FREES:
+        read_frees(typing, contract, node);
         break;
     case ACSL_BEHAVIOR:
         condition = assumed_by(typing, node);

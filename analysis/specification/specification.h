@@ -33,6 +33,7 @@ struct contract {
     GArray *claims;                      /* likewise: what must follow from `requires` */
     GArray *footprints;                  /* of struct footprint; each applies */
     struct clause decreases;             /* its formula may be NULL */
+    bool frees_nothing;
     bool is_trusted;                     /* the unit has no body for it */
 };
 

@@ -187,9 +187,29 @@ static const struct formula *type_connective(struct typing *typing, const struct
     }
 }
 
+static bool is_base_address(const struct acsl_node *node)
+{
+    return acsl_is(node, ACSL_CALL, "\\base_addr") && node->children->len == 1;
+}
+
+static const struct formula *type_same_object(struct typing *typing, const struct acsl_node *node)
+{
+    const struct formula *pointers[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        const struct acsl_node *pointer = acsl_child(acsl_child(node, side), 0);
+        pointers[side] = typing_as(typing, pointer, typing_value(typing, pointer), SORT_POINTER);
+    }
+    const struct formula *same =
+        formula_of(typing->owner, FORMULA_SAME_OBJECT, pointers[0], pointers[1]);
+    return node->text[0] == '=' ? same : negation(typing, same);
+}
+
 static const struct formula *type_comparison(struct typing *typing, const struct acsl_node *node)
 {
     GPtrArray *owner = typing->owner;
+    if (strchr("=!", node->text[0]) && is_base_address(acsl_child(node, 0)) &&
+        is_base_address(acsl_child(node, 1)))
+        return type_same_object(typing, node);
     struct typed first = typing_value(typing, acsl_child(node, 0));
     struct typed second = typing_value(typing, acsl_child(node, 1));
     bool orders = strchr("<>", node->text[0]);

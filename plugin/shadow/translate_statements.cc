@@ -16,6 +16,10 @@ struct destination {
 static std::map<tree, destination> destinations;
 static std::vector<tree> labels_with_addresses;
 
+/* Where a function's computed jumps meet, and the address that they bring. */
+static label_id dispatcher;
+static variable_id dispatched;
+
 /* Finds every scope and label, since a jump may come before them. */
 static void survey(gimple_seq sequence, scope *within)
 {
@@ -132,14 +136,38 @@ static void translate_switch(gswitch *statement)
     jump_to(CASE_LABEL(gimple_switch_default_label(statement)));
 }
 
+static bool labels_share_scope()
+{
+    for (tree label : labels_with_addresses)
+        if (destinations[label].within != destinations[labels_with_addresses[0]].within)
+            return false;
+    return !labels_with_addresses.empty();
+}
+
+/* With one dispatcher, a threaded interpreter is a plain loop, and not a jump from each of its
+   labels to every other. */
 static void translate_goto(tree target)
 {
     if (TREE_CODE(target) == LABEL_DECL)
         return jump_to(target);
     variable_id pointer = value_of(target);
-    for (tree label : labels_with_addresses)
-        jump_if(test(OP_EQUAL, pointer, number_like(pointer, label_address(label))), label,
-                BRANCH_INTERNAL);
+    bool is_shared = labels_share_scope();
+    if (is_shared) {
+        dispatched = dispatched ?: temporary(type_of(pointer));
+        assign(dispatched, pointer);
+        cross_scopes(destinations[labels_with_addresses[0]].within);
+        if (dispatcher)
+            return emit_jump(dispatcher);
+        define_label(dispatcher = new_label());
+        pointer = dispatched;
+    }
+    for (tree label : labels_with_addresses) {
+        variable_id matches = test(OP_EQUAL, pointer, number_like(pointer, label_address(label)));
+        if (is_shared)
+            emit_branch(matches, destinations[label].label, 0, BRANCH_INTERNAL, 0);
+        else
+            jump_if(matches, label, BRANCH_INTERNAL);
+    }
     emit_undecided(CHECK_DEREFERENCE, site_here(spell(target)), "a jump to what is not a label");
     emit(OP_STOP).detail = ENDING_DISCARD;
 }
@@ -293,6 +321,7 @@ void translate_function(tree function)
     body.declaration = function;
     destinations.clear();
     labels_with_addresses.clear();
+    dispatcher = dispatched = 0;
 
     survey(gimple_body(function), NULL);
     receive_parameters(function);

@@ -1,0 +1,51 @@
+#include "analysis/portfolio/allowance.h"
+
+enum {
+    UNIT_WORK = 2400000,
+    LEAST_ENTRY_WORK = 60000,
+    /* Sizes in operations, of which a line of C has about six. */
+    TINY_UNIT = 400,
+    SMALL_UNIT = 2500,
+    SMALL_ENTRY = 500,
+    OPERATIONS_PER_TURN = 8000,
+    TURNS_OF_SMALL_UNIT = 8,
+    SELF_CONTAINED_WORK = 300000
+};
+
+bool allowance_is_scarce(uint32_t operations)
+{
+    return operations > TINY_UNIT;
+}
+
+void allowance_share_evenly(GArray *allowances)
+{
+    uint64_t open = 0;
+    FOR_EACH(struct allowance, allowance, allowances)
+        open += allowance->open;
+    FOR_EACH(struct allowance, allowance, allowances)
+        allowance->work = CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK,
+                                MOST_ENTRY_WORK);
+}
+
+static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool may_call_outside)
+{
+    for (; turns; turns--) {
+        struct allowance *smallest = NULL;
+        FOR_EACH(struct allowance, allowance, allowances)
+            if (allowance->open && !allowance->work && allowance->extent.operations <= SMALL_ENTRY &&
+                (may_call_outside || !allowance->extent.calls_outside) &&
+                (!smallest || allowance->extent.operations < smallest->extent.operations))
+                smallest = allowance;
+        if (!smallest)
+            return;
+        smallest->work = work;
+    }
+}
+
+/* The engines do best on small code that calls nothing outside. */
+void allowance_share_thriftily(GArray *allowances, uint32_t operations)
+{
+    if (operations <= SMALL_UNIT)
+        give_turns(allowances, TURNS_OF_SMALL_UNIT, SELF_CONTAINED_WORK, false);
+    give_turns(allowances, 1 + operations / OPERATIONS_PER_TURN, LEAST_ENTRY_WORK, true);
+}
