@@ -7,6 +7,7 @@ enum {
     TINY_UNIT = 400,
     SMALL_UNIT = 2500,
     SMALL_ENTRY = 500,
+    SMALL_PROGRAM = 5000,
     OPERATIONS_PER_TURN = 8000,
     TURNS_OF_SMALL_UNIT = 8,
     SELF_CONTAINED_WORK = 300000
@@ -23,8 +24,8 @@ void allowance_share_evenly(GArray *allowances)
     FOR_EACH(struct allowance, allowance, allowances)
         open += allowance->open;
     FOR_EACH(struct allowance, allowance, allowances)
-        allowance->work = CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK,
-                                MOST_ENTRY_WORK);
+        allowance->work =
+            CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
 }
 
 static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool may_call_outside)
@@ -32,7 +33,8 @@ static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool m
     for (; turns; turns--) {
         struct allowance *smallest = NULL;
         FOR_EACH(struct allowance, allowance, allowances)
-            if (allowance->open && !allowance->work && allowance->extent.operations <= SMALL_ENTRY &&
+            if (allowance->open && !allowance->work &&
+                allowance->extent.operations <= SMALL_ENTRY &&
                 (may_call_outside || !allowance->extent.calls_outside) &&
                 (!smallest || allowance->extent.operations < smallest->extent.operations))
                 smallest = allowance;
@@ -45,6 +47,10 @@ static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool m
 /* The engines do best on small code that calls nothing outside. */
 void allowance_share_thriftily(GArray *allowances, uint32_t operations)
 {
+    FOR_EACH(struct allowance, allowance, allowances)
+        if (allowance->is_main && allowance->extent.operations <= SMALL_PROGRAM)
+            allowance->work =
+                allowance->extent.calls_outside ? SELF_CONTAINED_WORK : MOST_ENTRY_WORK;
     if (operations <= SMALL_UNIT)
         give_turns(allowances, TURNS_OF_SMALL_UNIT, SELF_CONTAINED_WORK, false);
     give_turns(allowances, 1 + operations / OPERATIONS_PER_TURN, LEAST_ENTRY_WORK, true);

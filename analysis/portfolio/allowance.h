@@ -11,6 +11,7 @@ enum {
 
 struct allowance {
     struct extent extent;
+    bool is_main;
     uint32_t open; /* checks */
     uint64_t work; /* 0 when its turn would cost more than it is likely to give */
 };

@@ -21,6 +21,7 @@ enum {
 
 struct entry {
     function_id harness;
+    bool is_main;
     struct extent extent;
     GArray *open, *unproved; /* of check_id */
 };
@@ -67,9 +68,14 @@ static void describe_unit(struct analysis *analysis)
     }
 }
 
-static void add_entry(struct analysis *analysis, function_id harness)
+static void add_entry(struct analysis *analysis, const struct entry_point *point)
 {
-    struct entry entry = {.harness = harness, .open = g_array_new(FALSE, FALSE, sizeof(check_id))};
+    const struct unit *unit = analysis->program->unit;
+    function_id harness = point->harness;
+    const char *name = unit_string(unit, unit_function(unit, point->function)->name);
+    struct entry entry = {.harness = harness,
+                          .is_main = g_str_equal(name, "main"),
+                          .open = g_array_new(FALSE, FALSE, sizeof(check_id))};
     g_autoptr(GArray) reached = call_graph_checks(analysis->call_graph, harness);
     FOR_EACH(check_id, check, reached)
         if (ledger_expect(analysis->ledger, *check))
@@ -226,18 +232,22 @@ static void look_for_blame(struct analysis *analysis)
     g_array_append_val(analysis->results->costs, cost);
 }
 
-/* No engine can prove that a caller's pointer is valid. */
-static bool is_worth_a_turn(const struct analysis *analysis, check_id check)
+static bool is_provable(const struct analysis *analysis, check_id check)
 {
-    return analysis->inferences.checks[check].footing <
-           (analysis->is_thrifty ? FOOTING_OUTSIDE : FOOTING_VALID_MEMORY);
+    return analysis->inferences.checks[check].footing != FOOTING_VALID_MEMORY;
+}
+
+static bool is_own(const struct analysis *analysis, check_id check)
+{
+    return analysis->inferences.checks[check].footing == FOOTING_OWN;
 }
 
 static GArray *find_allowances(const struct analysis *analysis)
 {
     GArray *allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance));
     FOR_EACH(struct entry, entry, analysis->entries)
-        g_array_append_val(allowances, ((struct allowance){entry->extent, .open = entry->open->len}));
+        g_array_append_val(allowances, ((struct allowance){entry->extent, entry->is_main,
+                                                           .open = entry->open->len}));
     if (analysis->is_thrifty)
         allowance_share_thriftily(allowances, call_graph_operations(analysis->call_graph));
     else
@@ -255,7 +265,8 @@ static void run_passes(struct analysis *analysis)
     FOR_EACH(struct entry, entry, analysis->entries) {
         keep_checks(analysis, entry->open, is_unproved);
         keep_checks(analysis, entry->unproved, is_unproved);
-        keep_checks(analysis, entry->open, is_worth_a_turn);
+        bool is_choosy = analysis->is_thrifty && entry->extent.calls_outside && !entry->is_main;
+        keep_checks(analysis, entry->open, is_choosy ? is_own : is_provable);
     }
     do {
         bool is_last = is_deep && count_unfinished(analysis) == 1;
@@ -276,7 +287,8 @@ static void decide(struct analysis *analysis)
     bool only_infers = analysis->options->engine == ENGINE_INFERENCE;
     analysis->inferences = inferred_start(program, analysis->options, analysis->ledger,
                                           analysis->results, analysis->supervision);
-    if (only_infers || program_has_callbacks(program) || program->selected->len > SMALL_PROGRAM_CHECKS)
+    if (only_infers || program_has_callbacks(program) ||
+        program->selected->len > SMALL_PROGRAM_CHECKS)
         inferred_prove(&analysis->inferences, analysis->ledger, analysis->given);
     if (program->contracts)
         use_contracts(analysis);
@@ -302,7 +314,7 @@ void analyse(const struct program *program, const struct options *options, struc
     ledger_admit(analysis.ledger, supervision->spectator);
     analysis.entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     FOR_EACH(struct entry_point, entry, program->entries)
-        add_entry(&analysis, entry->harness);
+        add_entry(&analysis, entry);
     bool lacks_entries = !program->entries->len && program->selected->len;
     set_incomplete(&analysis, lacks_entries ? "there is no entry point" : NULL);
 
