@@ -88,7 +88,8 @@ static gint by_rank(gconstpointer left, gconstpointer right)
     return (int)rank_of(left) - (int)rank_of(right);
 }
 
-static enum search_end search(struct court *court, const GArray *route, const struct round *round)
+static enum search_end search(struct court *court, const GArray *route, function_id earlier,
+                              const struct round *round)
 {
     uint64_t *left = route ? &court->confirming_left : &court->screening_left;
     uint64_t before = court->budget.spent;
@@ -98,29 +99,51 @@ static enum search_end search(struct court *court, const GArray *route, const st
     court->budget.limit = before + MIN(*left, work);
     if (!budget_left(&court->budget))
         return SEARCH_CUT_SHORT;
-    struct quest quest = {court->suspect, route, round->retries, court->smt, replay, court};
+    struct quest quest = {court->suspect, route,  earlier, round->retries,
+                          court->smt,     replay, court};
     enum search_end end = search_run(court->track, court->shapes, &quest);
     if (!route || end != SEARCH_FOUND)
         *left -= MIN(*left, court->budget.spent - before);
     return end;
 }
 
+/* A static may bar the way until another function has set it, as `if (!is_ready) return;` does.
+   True when more work would not help. */
+static bool try_earlier_calls(struct court *court, const GArray *route, const struct round *round)
+{
+    if (!has_caller(court->shapes->unit,
+                    court->shapes->function_of[g_array_index(route, location_id, 0)]))
+        return true;
+    g_autoptr(GArray) harnesses = routes_to_writers(court->routes, court->track->used_variables,
+                                                    court->track->used_objects, round->routes);
+    bool is_settled = harnesses->len < round->routes;
+    FOR_EACH(function_id, harness, harnesses)
+        if (is_open(court->ledger, court->suspect->check))
+            is_settled &= search(court, route, *harness, round) == SEARCH_REFUTED;
+    return is_settled;
+}
+
 static void examine(struct court *court, struct inquiry *inquiry, const struct round *round)
 {
     court->suspect = &inquiry->suspect;
     if (!inquiry->is_plausible) {
-        enum search_end end = search(court, NULL, round);
+        enum search_end end = search(court, NULL, 0, round);
         inquiry->is_plausible = end == SEARCH_FOUND;
         inquiry->is_closed = end == SEARCH_REFUTED;
     }
     if (!inquiry->is_plausible)
         return;
+    const struct unit *unit = court->shapes->unit;
+    memset(court->track->used_variables, 0, unit->variables->len * sizeof(bool));
+    memset(court->track->used_objects, 0, unit->objects->len * sizeof(bool));
     g_autoptr(GPtrArray) routes =
         routes_to(court->routes, inquiry->suspect.function, round->routes);
     inquiry->is_closed = routes->len < round->routes;
     for (guint index = 0; index < routes->len && is_open(court->ledger, inquiry->suspect.check);
          index++)
-        inquiry->is_closed &= search(court, routes->pdata[index], round) == SEARCH_REFUTED;
+        inquiry->is_closed &= search(court, routes->pdata[index], 0, round) == SEARCH_REFUTED;
+    if (routes->len && is_open(court->ledger, inquiry->suspect.check))
+        inquiry->is_closed &= try_earlier_calls(court, routes->pdata[0], round);
 }
 
 static void examine_all(struct court *court, const GArray *suspects, size_t round_count)

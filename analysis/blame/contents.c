@@ -77,13 +77,22 @@ static struct symbol read_initialiser(struct track *track, const struct object *
     return (struct symbol){.bits = term_constant(track->terms, view.size * 8, bits)};
 }
 
+static bool has_initialiser(const struct unit *unit, const struct object *object)
+{
+    for (uint32_t index = 0; index < object->bytes.count; index++)
+        if (unit->bytes->data[object->bytes.first + index])
+            return true;
+    return object->pointers.count;
+}
+
 static bool has_known_start(const struct track *track, object_id id)
 {
     const struct object *object = unit_object(track->unit, id);
     if (!id || object->kind != OBJECT_STATIC)
         return object->flags & OBJECT_ZEROED;
-    return !(object->linkage & LINKAGE_UNDEFINED) &&
-           (object->flags & OBJECT_READ_ONLY || !track->has_any_state);
+    if (object->flags & OBJECT_READ_ONLY)
+        return !(object->linkage & LINKAGE_UNDEFINED);
+    return !track_lets_outside_set(track, object->linkage, has_initialiser(track->unit, object));
 }
 
 static struct symbol read_view(struct track *track, struct view view)
@@ -91,8 +100,10 @@ static struct symbol read_view(struct track *track, struct view view)
     struct stretch *stretch = view.stretch;
     object_id id = stretch->region->object;
     const struct write *write = find_overlap(track, view.writes, &view);
-    if (!write && has_known_start(track, id))
+    if (!write && has_known_start(track, id)) {
+        track->used_objects[id] = true;
         return read_initialiser(track, unit_object(track->unit, id), view);
+    }
     write = write ?: find_overlap(track, stretch->inputs, &view);
     if (write)
         return read_write(track, write, view);

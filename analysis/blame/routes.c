@@ -1,11 +1,13 @@
 #include "analysis/blame/routes.h"
 
 enum {
+    DEEPEST_WRITE = 2,
     MOST_EXPANSIONS = 3, /* of one function, so that routes differ further out too */
     COST_OF_LEG = 8      /* in blocks */
 };
 
 struct routes {
+    const struct program *program;
     struct shapes *shapes;
     GArray **calls;   /* by callee: of location_id, or NULL */
     bool *is_harness; /* by function */
@@ -22,7 +24,7 @@ struct routes *routes_new(const struct program *program, struct shapes *shapes)
 {
     const struct unit *unit = program->unit;
     struct routes *routes = g_new(struct routes, 1);
-    *routes = (struct routes){shapes, g_new0(GArray *, unit->functions->len),
+    *routes = (struct routes){program, shapes, g_new0(GArray *, unit->functions->len),
                               g_new0(bool, unit->functions->len)};
     FOR_EACH(struct entry_point, entry, program->entries)
         routes->is_harness[entry->harness] = !entry->is_callback;
@@ -111,4 +113,71 @@ GPtrArray *routes_to(const struct routes *routes, function_id function, uint32_t
     FOR_EACH(struct tail, tail, tails)
         g_array_unref(tail->calls);
     return found;
+}
+
+struct statics {
+    const bool *variables, *objects;
+};
+
+static bool names_object(const struct unit *unit, const struct operation *operation,
+                         const bool *objects)
+{
+    variable_id first = operation->opcode == OP_CALL && operation->arguments.count
+                            ? unit_list_item(unit, operation->arguments, 0)
+                            : operation->operands[0];
+    object_id object = unit_variable(unit, first)->value_object;
+    return objects[object] && !(unit_object(unit, object)->flags & OBJECT_READ_ONLY) &&
+           (operation->opcode == OP_CALL || operation->opcode == OP_POINTER_ADD ||
+            (operation->opcode >= OP_STORE && operation->opcode <= OP_FILL));
+}
+
+static bool may_write(const struct routes *routes, function_id function,
+                      const struct statics *statics, int depth)
+{
+    const struct unit *unit = routes->shapes->unit;
+    const struct shape *shape = shape_of(routes->shapes, function);
+    for (uint32_t index = 0; index < shape->count; index++) {
+        FOR_EACH_LOCATION(location, unit, &shape->blocks[index])
+        {
+            const struct operation *operation = unit_operation(unit, location);
+            if (statics->variables[operation->result] ||
+                (shape->blocks[index].effects & (EFFECT_WRITES | EFFECT_CALLS) &&
+                 names_object(unit, operation, statics->objects)) ||
+                (operation->opcode == OP_CALL && depth < DEEPEST_WRITE &&
+                 may_write(routes, unit_callee(unit, operation), statics, depth + 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A witness can give such a call only integers and pointers. */
+static bool can_come_first(const struct unit *unit, const struct entry_point *entry)
+{
+    const struct function *function = unit_function(unit, entry->function);
+    for (uint32_t index = 0; index < function->parameters.count; index++)
+        if (unit_type_of(unit, unit_list_item(unit, function->parameters, index))->kind ==
+            TYPE_FLOAT)
+            return false;
+    return !entry->is_callback && function->linkage & LINKAGE_EXPORTED &&
+           has_caller(unit, entry->harness);
+}
+
+static gint by_length(gconstpointer left, gconstpointer right, gpointer shapes)
+{
+    return (int)shape_of(shapes, ((const struct entry_point *)left)->function)->length -
+           (int)shape_of(shapes, ((const struct entry_point *)right)->function)->length;
+}
+
+GArray *routes_to_writers(const struct routes *routes, const bool *variables, const bool *objects,
+                          uint32_t most)
+{
+    GArray *harnesses = g_array_new(FALSE, FALSE, sizeof(function_id));
+    g_autoptr(GArray) entries = g_array_copy(routes->program->entries);
+    g_array_sort_with_data(entries, by_length, routes->shapes);
+    FOR_EACH(const struct entry_point, entry, entries)
+        if (harnesses->len < most && can_come_first(routes->shapes->unit, entry) &&
+            may_write(routes, entry->function, &(struct statics){variables, objects}, 1))
+            g_array_append_val(harnesses, entry->harness);
+    return harnesses;
 }

@@ -12,4 +12,9 @@ void routes_free(struct routes *routes);
    is only a callback has none. */
 GPtrArray *routes_to(const struct routes *routes, function_id function, uint32_t most);
 
+/* Up to `most` harnesses of exported functions that seem to write one of the marked statics, the
+   shortest first: a new array of function_id. */
+GArray *routes_to_writers(const struct routes *routes, const bool *variables, const bool *objects,
+                          uint32_t most);
+
 #endif

@@ -138,6 +138,7 @@ static bool solve(struct walker *walker)
 {
     const struct quest *quest = walker->quest;
     struct scenario *scenario = scenario_new(walker->legs[0].function);
+    scenario_caller(scenario)->earlier = quest->earlier;
     uint32_t decision = 0;
     enum answer answer = track_solve(walker->track, quest->smt, scenario, &decision);
     bool is_found = answer == ANSWER_SATISFIABLE && quest->judge(quest->data, scenario);
@@ -182,6 +183,11 @@ static void perform(struct walker *walker, const struct operation *operation)
     case OP_RETURN:
         walker_return(walker, operation);
         return;
+    case OP_STOP:
+        track->is_impossible |=
+            walker->now.activation->caller || walker->now.activation->leg != OFF_ROUTE;
+        walker_enter(walker, (struct activation){.function = walker->legs[0].function});
+        return;
     case OP_CHECK:
         check = unit_check(walker->unit, operation->detail);
         walker->now.access = check->kind == CHECK_DEREFERENCE ? check->subject : walker->now.access;
@@ -220,6 +226,7 @@ static void start(struct walker *walker)
     const struct unit *unit = walker->unit;
     struct span parameters = unit_function(unit, walker->legs[0].function)->parameters;
     goal_start(walker);
+    walker->track->has_caller = has_caller(unit, walker->legs[0].function);
     walker->track->has_any_state = !walker->quest->route;
     for (uint32_t index = 0; index < parameters.count; index++) {
         variable_id parameter = unit_list_item(unit, parameters, index);
@@ -228,7 +235,11 @@ static void start(struct walker *walker)
                     track_unknown(walker->track, type,
                                   type->kind == TYPE_POINTER ? FROM_ELSEWHERE : FROM_ARGUMENT, 0));
     }
-    walker_enter(walker, (struct activation){.function = walker->legs[0].function});
+    if (walker->quest->earlier)
+        walker_enter(walker,
+                     (struct activation){.function = walker->quest->earlier, .leg = OFF_ROUTE});
+    else
+        walker_enter(walker, (struct activation){.function = walker->legs[0].function});
 }
 
 static enum search_end walk(struct walker *walker)

@@ -17,7 +17,8 @@ struct quest {
        function in any state, and ends at the first path that does not evidently contradict itself.
      */
     const GArray *route;
-    uint32_t retries; /* how often it may go back to one branch */
+    function_id earlier; /* the harness of a call that comes before the route's, or none */
+    uint32_t retries;    /* how often it may go back to one branch */
     struct smt *smt;
     search_judge *judge;
     void *data;

@@ -64,6 +64,12 @@ static inline bool is_synthetic(const struct unit *unit, function_id function)
     return unit_function(unit, function)->flags & FUNCTION_SYNTHETIC;
 }
 
+/* Whether outside code runs before that harness calls its entry point, as none does before main. */
+static inline bool has_caller(const struct unit *unit, function_id harness)
+{
+    return unit_operation(unit, unit_function(unit, harness)->entry)->opcode == OP_OUTSIDE;
+}
+
 /* Visits the locations of a block. */
 #define FOR_EACH_LOCATION(location, unit, block)                                                   \
     for (location_id location = (block)->first; location;                                          \

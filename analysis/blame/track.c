@@ -17,6 +17,8 @@ struct track *track_new(const struct unit *unit, struct budget *budget)
     track->budget = budget;
     track->values = g_new0(struct symbol, unit->variables->len);
     track->statics = g_new0(struct region *, unit->objects->len);
+    track->used_variables = g_new0(bool, unit->variables->len);
+    track->used_objects = g_new0(bool, unit->objects->len);
     track->region_at = g_hash_table_new(NULL, NULL);
     track->trail = g_array_new(FALSE, FALSE, sizeof(struct change));
     track->blocks = g_ptr_array_new_with_free_func(g_free);
@@ -34,6 +36,8 @@ void track_free(struct track *track)
     g_array_unref(track->trail);
     g_hash_table_unref(track->region_at);
     g_free(track->statics);
+    g_free(track->used_variables);
+    g_free(track->used_objects);
     g_free(track->values);
     g_free(track);
 }
@@ -141,17 +145,27 @@ struct symbol track_unknown(struct track *track, const struct type *type, uint32
     return region_attach(track, value, type, name);
 }
 
+/* A value that the unit chose for an exported global may be one that its code relies on. */
+bool track_lets_outside_set(const struct track *track, uint32_t linkage, bool has_initialiser)
+{
+    return track->has_any_state || linkage & LINKAGE_UNDEFINED ||
+           (linkage & LINKAGE_EXPORTED && track->has_caller && !has_initialiser);
+}
+
 static struct symbol first_value(struct track *track, variable_id id)
 {
     const struct variable *variable = unit_variable(track->unit, id);
     const struct type *type = unit_type(track->unit, variable->type);
     if (variable->storage == STORAGE_LOCAL)
         return track_unknown(track, type, FROM_UNMODELLED_CODE, 0);
-    if (variable->storage == STORAGE_GLOBAL && (variable->linkage || track->has_any_state)) {
+    if (variable->storage == STORAGE_GLOBAL &&
+        track_lets_outside_set(track, variable->linkage,
+                               variable_value(variable) || variable->value_object)) {
         struct symbol value = track_unknown(track, type, FROM_ELSEWHERE, variable->name);
         track_note(track, &track->history.globals, (struct note){.term = value.bits, .number = id});
         return value;
     }
+    track->used_variables[id] = variable->storage == STORAGE_GLOBAL;
     if (!variable->value_object)
         return (struct symbol){
             .bits = term_constant(track->terms, type->bits, variable_value(variable))};

@@ -96,13 +96,15 @@ struct track {
     struct terms *terms;
     struct evaluator *evaluator;
     struct budget *budget;
-    struct symbol *values;   /* by variable */
-    struct region **statics; /* by object */
-    GHashTable *region_at;   /* by the term of a caller's address */
+    struct symbol *values;               /* by variable */
+    struct region **statics;             /* by object */
+    GHashTable *region_at;               /* by the term of a caller's address */
+    bool *used_variables, *used_objects; /* whose initial values some path has read */
     GArray *trail;
     GPtrArray *blocks; /* all that was allocated */
     struct history history;
     bool has_any_state;   /* it starts in mid-run, so no writable static has a known value */
+    bool has_caller;      /* outside code ran before it, as it does not before main */
     bool repeats_answers; /* calls of one outside function at different places agree */
     bool is_impossible;
 };
@@ -136,6 +138,8 @@ uint64_t track_pick(struct track *track, term_id term, bool avoids_zero);
 uint64_t track_fix(struct track *track, term_id term, bool avoids_zero);
 struct symbol track_read(struct track *track, variable_id variable);
 void track_write(struct track *track, variable_id variable, struct symbol value);
+/* Whether a writable global may start with any value. */
+bool track_lets_outside_set(const struct track *track, uint32_t linkage, bool has_initialiser);
 /* A value from outside. */
 struct symbol track_unknown(struct track *track, const struct type *type, uint32_t provenance,
                             string_id name);

@@ -57,7 +57,7 @@ void caller_prepare(struct interpreter *machine)
 struct caller *scenario_caller(struct scenario *scenario)
 {
     if (!scenario->caller) {
-        scenario->caller = g_new(struct caller, 1);
+        scenario->caller = g_new0(struct caller, 1);
         scenario->caller->blocks = g_array_new(FALSE, TRUE, sizeof(struct caller_block));
         scenario->caller->values = g_array_new(FALSE, TRUE, sizeof(struct caller_value));
     }

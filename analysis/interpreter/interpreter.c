@@ -119,7 +119,9 @@ void machine_start(struct interpreter *machine, function_id harness, uint64_t st
     machine->doubt = 0;
     machine->leaked = 0;
     machine->latest_leak = 0;
-    calls_enter(machine, harness, NULL);
+    function_id earlier = machine->caller ? machine->caller->earlier : 0;
+    machine->next_harness = earlier ? harness : 0;
+    calls_enter(machine, earlier ?: harness, NULL);
 }
 
 void machine_end(struct interpreter *machine, enum run_end end, check_id check, taint mark)

@@ -38,8 +38,9 @@ struct caller_value {
 };
 
 struct caller {
-    GArray *blocks; /* of struct caller_block, apart from each other */
-    GArray *values; /* of struct caller_value */
+    function_id earlier; /* a harness that runs to its end before the scenario's, or none */
+    GArray *blocks;      /* of struct caller_block, apart from each other */
+    GArray *values;      /* of struct caller_value */
 };
 
 /* Everything that makes a run deterministic. Each location consumes its own choices in order.

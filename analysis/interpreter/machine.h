@@ -65,6 +65,7 @@ struct interpreter {
     void *observer_data;
     const struct listener *listener;
     const struct caller *caller; /* the scenario's, or NULL */
+    function_id next_harness;    /* set while the caller's earlier one runs */
 
     struct value *values;
     struct memory memory;

@@ -82,6 +82,17 @@ static variable_id resolve(const struct failure *failure, const char *name)
                 : find_variable(failure->unit, variables, name, failure->check->position.line);
 }
 
+/* A global that other units can name lives in an object of the same name. */
+static bool has_moved_to_memory(const struct unit *unit, variable_id id)
+{
+    const struct variable *variable = unit_variable(unit, id);
+    FOR_EACH(const struct object, object, unit->objects)
+        if (variable->storage == STORAGE_GLOBAL && object->kind == OBJECT_STATIC &&
+            object->name == variable->name && object->function == variable->function)
+            return true;
+    return false;
+}
+
 /* Appends the values of the numeric variables that the subject names. */
 static void append_values(const struct failure *failure, GString *text)
 {
@@ -101,7 +112,7 @@ static void append_values(const struct failure *failure, GString *text)
             variable = shown[index] == variable ? 0 : variable;
         const struct type *type = unit_type_of(failure->unit, variable);
         struct value value = failure->machine->values[variable];
-        if (!variable || value.instance)
+        if (!variable || value.instance || has_moved_to_memory(failure->unit, variable))
             continue;
         g_autofree char *number = message_number(type, value_bits(value));
         g_string_append_printf(text, "%s%s = %s", count ? ", " : " when ", word, number);

@@ -346,10 +346,36 @@ static struct scene find_loss(struct narrator *narrator, const struct scenario *
     return current_scene(narrator);
 }
 
+static function_id entry_of(const struct program *program, function_id harness)
+{
+    FOR_EACH(struct entry_point, entry, program->entries)
+        if (entry->harness == harness)
+            return entry->function;
+    return harness;
+}
+
+/* The call that sets the scene is only named. */
+static void pass_earlier_call(struct narrator *narrator)
+{
+    struct interpreter *machine = narrator->machine;
+    function_id earlier = entry_of(machine->program, machine->caller->earlier);
+    const char *name = function_name(narrator->unit, earlier);
+    tell_at(narrator, (struct scene){unit_function(narrator->unit, earlier)->position, earlier},
+            EVENT_ENTRY, g_strdup_printf("a caller first calls '%s'", name));
+    testimony_hear_earlier_call(narrator->testimony, earlier);
+    narrator->is_skipping = true;
+    while (machine->next_harness && !machine->is_over)
+        machine_advance(machine, machine->steps + 1);
+    narrator->is_skipping = false;
+    count_frames(narrator);
+}
+
 /* Tells the run up to the step `end`, and only notes the inputs after it. */
 static void tell_run(struct narrator *narrator, uint64_t end)
 {
     struct interpreter *machine = narrator->machine;
+    if (machine->next_harness)
+        pass_earlier_call(narrator);
     tell(narrator, EVENT_ENTRY,
          g_strdup_printf("entering '%s'", function_name(narrator->unit, narrator->entry)));
     while (!machine->is_over && machine->steps < end) {
@@ -365,14 +391,6 @@ static void tell_run(struct narrator *narrator, uint64_t end)
     narrator->is_skipping = true;
     machine_advance(machine, G_MAXUINT64);
     narrator->is_skipping = false;
-}
-
-static function_id entry_of(const struct program *program, function_id harness)
-{
-    FOR_EACH(struct entry_point, entry, program->entries)
-        if (entry->harness == harness)
-            return entry->function;
-    return harness;
 }
 
 static void narrate_failure(struct narrator *narrator, const struct scenario *scenario,

@@ -22,6 +22,12 @@ static void assume(struct interpreter *machine, const struct operation *operatio
 
 static void stop(struct interpreter *machine, const struct operation *operation)
 {
+    if (machine->next_harness && machine->depth == 1) {
+        calls_unwind(machine);
+        calls_enter(machine, machine->next_harness, NULL);
+        machine->next_harness = 0;
+        return;
+    }
     if (operation->detail != ENDING_DISCARD)
         reach_test_leaks(machine, operation->detail == ENDING_EXIT);
     machine_end(machine, RUN_FINISHED, 0, 0);
@@ -86,7 +92,7 @@ static location_id perform(struct interpreter *machine, const struct operation *
         return machine->location;
     case OP_STOP:
         stop(machine, operation);
-        break;
+        return machine->location;
     case OP_OUTSIDE:
         outside_run(machine, operation);
         break;

@@ -7,6 +7,7 @@ struct testimony {
     GPtrArray *names, *lists; /* of strings, and of the GString that each stands for */
     bool *is_told;            /* for each of the caller's values */
     string_id access;         /* the source text of the latest one */
+    string_id earlier;        /* the function that is called first */
     bool has_failed_allocation;
 };
 
@@ -79,6 +80,13 @@ void testimony_finish(struct testimony *testimony, function_id entry, GArray *in
     g_free(testimony);
 }
 
+void testimony_hear_earlier_call(struct testimony *testimony, function_id function)
+{
+    const struct function *record = unit_function(testimony->machine->unit, function);
+    testimony->earlier = record->name;
+    add_numbers(testimony, "__earlier_", record->name, (uint64_t[]){record->parameters.count}, 1);
+}
+
 static bool follows_call_through_pointer(const struct interpreter *machine)
 {
     const struct operation *call = unit_operation(machine->unit, machine->previous_location);
@@ -96,6 +104,11 @@ bool testimony_hear_choice(struct testimony *testimony, wide_bits bits, uint32_t
     if (operation->detail == ORIGIN_FAILURE) {
         add_numbers(testimony, "__allocations", 0, (uint64_t[]){line, (uint64_t)bits}, 2);
         testimony->has_failed_allocation |= bits != 0;
+    } else if (machine->depth == 1 && machine->next_harness) {
+        if (unit_variable(machine->unit, operation->result)->storage == STORAGE_LOCAL)
+            add_numbers(testimony, "__earlier_", testimony->earlier, (uint64_t[]){(uint64_t)bits},
+                        1);
+        return true;
     } else if (machine->depth == 1 && is_pointer && bits && operation->text) {
         add_numbers(testimony, "__argument_", operation->text, (uint64_t[]){(uint64_t)bits}, 1);
     } else if (machine->depth > 1 && follows_call_through_pointer(machine)) {
@@ -152,7 +165,9 @@ char *testimony_hear_step(struct testimony *testimony)
             lies_at(machine, value, machine->values[operands[0]])) {
             string_id access = testimony->access;
             testimony->access = 0;
-            return tell_once(testimony, value, access, type);
+            const struct object *object = unit_object(unit, value->object);
+            return tell_once(testimony, value, object->size == type->size ? object->name : access,
+                             type);
         }
     }
     return NULL;

@@ -190,6 +190,29 @@ static void write_given_global(GString *text, const struct plan *plan, string_id
         write_list(text, plan, "__in_", name, opening, "));\n");
 }
 
+static void write_earlier_call(GString *text, const struct plan *plan,
+                               const struct function *function)
+{
+    const struct unit *unit = plan->unit;
+    const char *name = unit_string(unit, function->name);
+    if (!function->entry || !write_list(text, plan, "__earlier_", name,
+                                        "    {\n        struct numbers given = NUMBERS(", ");\n"))
+        return;
+    g_autoptr(GString) types = g_string_new(function->parameters.count ? "" : "void");
+    g_autoptr(GString) values = g_string_new(NULL);
+    for (uint32_t index = 0; index < function->parameters.count; index++) {
+        const struct type *type =
+            unit_type_of(unit, unit_list_item(unit, function->parameters, index));
+        g_string_append_printf(types, "%s%s", index ? ", " : "", harness_spelling(type));
+        g_string_append_printf(values, "%s%s(given.items[%u])", index ? ", " : "",
+                               type->kind == TYPE_POINTER ? "CALLER_POINTER" : "", index + 1);
+    }
+    g_string_append_printf(text,
+                           "        void earlier_%s(%s) __asm__(\"%s\");\n        if (given.count "
+                           "> %u)\n            earlier_%s(%s);\n    }\n",
+                           name, types->str, name, function->parameters.count, name, values->str);
+}
+
 static void write_caller(GString *text, const struct plan *plan)
 {
     if (!plan_find_feed(plan, FEED_CALLER, NULL))
@@ -202,8 +225,10 @@ static void write_caller(GString *text, const struct plan *plan)
     FOR_EACH(struct variable, variable, plan->unit->variables)
         write_given_global(text, plan, variable->name, variable->linkage);
     FOR_EACH(struct object, object, plan->unit->objects)
-        if (object->kind == OBJECT_STATIC && object->linkage & LINKAGE_UNDEFINED)
+        if (object->kind == OBJECT_STATIC)
             write_given_global(text, plan, object->name, object->linkage);
+    FOR_EACH(struct function, function, plan->unit->functions)
+        write_earlier_call(text, plan, function);
 }
 
 static variable_id entry_parameter(const struct plan *plan, uint32_t index)
@@ -237,7 +262,7 @@ static void write_call(GString *text, const struct plan *plan, const char *name)
         g_string_append_printf(types, "%s%s", separator, harness_spelling(type));
         g_string_append(values, separator);
         if (!write_list(values, plan, "__argument_", unit_string(plan->unit, parameter->name),
-                        "caller_pointer((void *)(size_t)(", "))"))
+                        "CALLER_POINTER((", "))"))
             g_string_append(values, value ?: "0");
     }
     g_string_append_printf(text, "    void entry(%s) __asm__(\"%s\");\n    entry(%s);\n",

@@ -115,8 +115,9 @@ static struct feed *feed_for(const struct planner *planner, const struct witness
 
 static bool describes_caller(const char *subject)
 {
-    return g_regex_match_simple("^__(blocks$|contents$|answers$|allocations$|argument_|in_)",
-                                subject, G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "^__(blocks$|contents$|answers$|allocations$|argument_|in_|earlier_)", subject, G_REGEX_RAW,
+        0);
 }
 
 /* What is not an equation with a constant cannot be forced on a run, and is passed over. */

@@ -9,6 +9,8 @@
             sizeof(const long long[]){__VA_ARGS__} / sizeof(long long)                             \
     }
 
+#define CALLER_POINTER(number) caller_pointer((void *)(size_t)(number))
+
 struct numbers {
     const long long *items;
     size_t count;
