@@ -3,7 +3,9 @@
 import re
 import shutil
 
-from support import ROOT, ScratchTest, last_line
+from support import ROOT, VOUCH, ScratchTest, last_line
+
+import random_modules
 
 CASES = ROOT / "tests" / "cases" / "modules"
 
@@ -48,3 +50,10 @@ class Sequences(ScratchTest):
                 result = replay_with(calls)
                 self.assertEqual(result.returncode, 2)
                 self.assertIn("call 1 in the witness is malformed", result.stderr)
+
+
+class Invariants(ScratchTest):
+    def test_no_value_that_a_random_module_shows_is_proved_impossible(self):
+        outcomes = [random_modules.try_seed(seed, VOUCH) for seed in range(8)]
+        self.assertEqual([line for wrong, _ in outcomes for line in wrong], [])
+        self.assertGreater(sum(right for _, right in outcomes), 10)

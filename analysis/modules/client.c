@@ -243,10 +243,11 @@ static void supply_argument(const struct client *client, struct scenario *scenar
     choose(scenario, supply->count[is_outside], call->values[index] ? CHOSEN_BYTES : 0);
 }
 
-struct scenario *client_scenario(const struct client *client, const GArray *calls, bool is_strict)
+struct scenario *client_scenario(const struct client *client, const GArray *calls, enum strictness strictness)
 {
     struct scenario *scenario = scenario_new(client->harness);
     FOR_EACH(const struct module_call, call, calls) {
+        bool is_strict = strictness & (call->method < client->module->opener_count ? STRICT_IN_OPENERS : STRICT_AFTERWARDS);
         choose(scenario, client->next_call, call->method + 1);
         for (uint32_t index = 0;
              index < module_method(client->module, call->method)->parameter_count; index++)

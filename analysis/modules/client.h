@@ -22,9 +22,17 @@ struct client {
 struct client client_new(struct unit *unit, const struct module *module);
 void client_clear(struct client *client);
 
-/* `calls` is an array of struct module_call. With `is_strict`, the arguments that the rule does not
-   let into a failing operand count as outside values; otherwise only records do. */
-struct scenario *client_scenario(const struct client *client, const GArray *calls, bool is_strict);
+/* In which calls the arguments that may not flow into a failing operand count as outside values.
+   Records and callbacks always do. */
+enum strictness {
+    STRICT_NOWHERE = 0,
+    STRICT_IN_OPENERS = 1 << 0,
+    STRICT_AFTERWARDS = 1 << 1,
+    STRICT_EVERYWHERE = STRICT_IN_OPENERS | STRICT_AFTERWARDS
+};
+
+/* `calls` is an array of struct module_call. */
+struct scenario *client_scenario(const struct client *client, const GArray *calls, enum strictness strictness);
 
 /* The call as docs/formats.md writes it for a witness. The caller frees it. */
 char *client_spell(const struct client *client, const struct module_call *call);

@@ -73,6 +73,12 @@ void dice_open(GRand *random, const struct unit *unit, const struct module *modu
     struct dice dice = {random, unit, module};
     for (uint32_t method = 0; method < module->opener_count; method++) {
         struct module_call call = any_call(&dice, method);
+        const struct method *opener = module_method(module, method);
+        for (uint32_t index = 0; index < opener->parameter_count; index++)
+            if (opener->parameters[index].passing == PASS_NUMBER &&
+                unit_type(unit, opener->parameters[index].type)->bits > 1 &&
+                !is_within_limits(&opener->parameters[index], FAIR_CAPACITY) && below(&dice, 4))
+                call.values[index] = FAIR_CAPACITY << below(&dice, 2);
         g_array_append_val(calls, call);
     }
 }

@@ -4,6 +4,10 @@
 
 #include "analysis/modules/client.h"
 
+enum {
+    FAIR_CAPACITY = 4 /* a module may well take for granted that it gets this much room */
+};
+
 /* Appends one struct module_call for each method that opens the module. */
 void dice_open(GRand *random, const struct unit *unit, const struct module *module, GArray *calls);
 

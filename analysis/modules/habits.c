@@ -116,11 +116,20 @@ static uint64_t static_bit(const struct unit *unit, variable_id variable)
     return is_private_variable(unit_variable(unit, variable)) ? field_bit(variable) : 0;
 }
 
+static bool states_invariant(const struct unit *unit, const struct operation *operation)
+{
+    const struct operation *next = unit_operation(unit, operation->next);
+    return operation->opcode == OP_LESS_EQUAL && next->opcode == OP_ASSUME &&
+           next->detail == ASSUME_MODEL && next->operands[0] == operation->result;
+}
+
 static void note_operation(struct habits *habits, struct habit *habit,
                            const struct operation *operation)
 {
     const struct unit *unit = habits->unit;
     const variable_id *operands = operation->operands;
+    if (states_invariant(unit, operation))
+        return;
     uint64_t read = static_bit(unit, operands[0]) | static_bit(unit, operands[1]) |
                     static_bit(unit, operands[2]);
     for (uint32_t index = 0; operation->opcode >= OP_CALL && index < operation->arguments.count;

@@ -107,3 +107,32 @@ int text_add(struct text *text, const char *bytes, unsigned count)
     text->used += count;
     return 0;
 }
+
+// The caller chooses the capacity.
+struct stack {
+    int *items;
+    int size, capacity;
+};
+
+void stack_init(struct stack *stack, int capacity)
+{
+    stack->items = calloc(capacity, sizeof(int));
+    stack->capacity = stack->items ? capacity : 0;
+    stack->size = 0;
+}
+
+void stack_push(struct stack *stack, int item)
+{
+    if (stack->size <= stack->capacity)
+        stack->items[stack->size++] = item; // violated
+}
+
+void stack_push_unchecked(struct stack *stack, int item)
+{
+    stack->items[stack->size++] = item;
+}
+
+int stack_top(const struct stack *stack)
+{
+    return stack->items[stack->size - 1]; // violated
+}
