@@ -46,7 +46,7 @@ class LibraryReplay(ScratchTest):
     def test_a_buffer_is_as_long_as_its_length_says(self):
         self.warnings((CASES / "guards.c").read_text(), "yaml")
         self.assert_reproduced("a.vouch-3.yml", "index 4 out of bounds")
-        self.assert_reproduced("a.vouch-15.yml", "heap-buffer-overflow")
+        self.assert_reproduced("a.vouch-16.yml", "heap-buffer-overflow")
 
     def test_blocks_and_functions_of_the_caller(self):
         told = self.warnings((CASES / "callers-memory.c").read_text(), "graphml")

@@ -23,7 +23,8 @@ enum {
     SCREENING_WORK_PER_OPERATION = 2,
     /* Few pass that, and most of those are bugs, which are worth more. */
     ENTRY_SCALE = 3,
-    CONFIRMING_WORK = 300000 /* for the searches that fail */
+    CONFIRMING_WORK = 300000,
+    SUCCESS_DISCOUNT = 4
 };
 
 struct inquiry {
@@ -102,8 +103,8 @@ static enum search_end search(struct court *court, const GArray *route, function
     struct quest quest = {court->suspect, route,  earlier, round->retries,
                           court->smt,     replay, court};
     enum search_end end = search_run(court->track, court->shapes, &quest);
-    if (!route || end != SEARCH_FOUND)
-        *left -= MIN(*left, court->budget.spent - before);
+    uint64_t spent = court->budget.spent - before;
+    *left -= MIN(*left, route && end == SEARCH_FOUND ? spent / SUCCESS_DISCOUNT : spent);
     return end;
 }
 

@@ -84,6 +84,8 @@ void goal_pass_origin(struct walker *walker)
         track_assume(track, is_at_limit, 0);
         walker->now.has_passed_origin = true;
     }
+    /* A counter may fail on its way to the limit, or step over it. */
+    walker->now.has_passed_origin |= basis == BASIS_COUNTER && is_at_limit == TERM_FALSE;
     if (basis != BASIS_TESTED)
         note_approach(
             walker, term_subtract(track->terms, track_read(track, test->operands[0]).bits, limit));
@@ -128,8 +130,29 @@ static bool may_call_outside(const struct walker *walker)
     return suspect->is_exact ? suspect->basis != BASIS_TESTED : is_unavoidable(walker);
 }
 
+/* Sizes so large that their sum wraps would open paths that no real caller takes. */
+static void avoid_wrapping(struct walker *walker, const struct operation *sum)
+{
+    struct track *track = walker->track;
+    const struct type *type = unit_type_of(walker->unit, sum->result);
+    if (type->kind != TYPE_INTEGER || type->is_signed || type->bits < walker->unit->header.int_bits)
+        return;
+    term_id operands[2];
+    for (int side = 0; side < 2; side++) {
+        operands[side] = track_read(track, sum->operands[side]).bits;
+        if (term_is_constant(track->terms, operands[side]) &&
+            term_value(track->terms, operands[side]) >> (type->bits - 1))
+            return; /* a subtraction in disguise */
+    }
+    term_id fits = term_fits(track->terms, TERM_ADD_FITS, operands[0], operands[1], false);
+    if (track_may_hold(track, fits))
+        track_assume(track, fits, 0);
+}
+
 void goal_see_operation(struct walker *walker, const struct operation *operation)
 {
+    if (operation->opcode == OP_ADD && is_own_doing(walker->suspect))
+        avoid_wrapping(walker, operation);
     bool leaves = is_outside_call(walker->unit, walker->now.activation->function, operation);
     if ((leaves && !may_call_outside(walker)) || ends_empty_reallocation(walker, operation))
         walker->track->is_impossible = true;
@@ -180,10 +203,13 @@ static term_id read_past_length(struct walker *walker, const struct operation *c
                     term_less(track->terms, offset, track_word(track, REACH_AFTER), false));
 }
 
+/* Such a check may still pass, with a size of 0 or a null pointer, but that is not what it is for.
+ */
 static bool has_faulty_pointer(struct walker *walker, const struct operation *check)
 {
     struct track *track = walker->track;
-    if (unit_check(walker->unit, check->detail)->kind != CHECK_DEREFERENCE || !check->operands[1])
+    enum check_kind kind = unit_check(walker->unit, check->detail)->kind;
+    if ((kind != CHECK_DEREFERENCE && kind != CHECK_FREE) || !check->operands[1])
         return false;
     const struct region *region = region_of(track_read(track, check->operands[1]));
     return !region || region->is_dead ||

@@ -26,7 +26,7 @@ struct knowledge {
     /* 1 + the latest block in which every path so far had that excuse, or 0. */
     uint32_t detour, loop_exit;
     uint32_t steering; /* likewise: in which some path branched on what the caller's memory holds */
-    location_id counted; /* the latest comparison of a loop's own counter with a constant */
+    location_id counted; /* in the latest loop that may have a constant count */
     uint32_t cell_count, refinement_count, slot_count;
     struct cell cells[MOST_CELLS];
     struct refinement refinements[MOST_REFINEMENTS];

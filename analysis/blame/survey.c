@@ -323,6 +323,10 @@ static void enter_loop(struct visit *visit)
         if (!shape_is_in_loop(shape, index, visit->block))
             continue;
         effects |= shape->blocks[index].effects;
+        /* The guard of a `do` loop comes too late to set a limit, so its rounds are just run. */
+        if (shape->blocks[index].successors[0] == visit->block &&
+            shape->blocks[index].successors[1] != NO_BLOCK)
+            visit->now->counted = shape->blocks[visit->block].first;
         FOR_EACH_LOCATION(location, surveyor->unit, &shape->blocks[index])
         is_changed[surveyor->slot_of[unit_operation(surveyor->unit, location)->result]] = true;
     }

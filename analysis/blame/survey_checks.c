@@ -90,12 +90,24 @@ static bool follows_rounds(struct visit *visit, const struct operation *operatio
             (kind == CHECK_BOUNDS || (kind == CHECK_DEREFERENCE && operand->extent)));
 }
 
+/* GCC defines it, and a sign is not a width. Fixed-point code does it with every clamped value. */
+static bool may_shift_negative(struct visit *visit, const struct operation *operation,
+                               const struct check *check)
+{
+    if (check->kind != CHECK_SHIFT || !(check->flags & CHECK_GCC_DEFINES))
+        return false;
+    const struct estimate *value = survey_read(visit, operation->operands[1]);
+    return !value->is_exact && value->is_signed && value->low.basis && value->low.value < 0;
+}
+
 static void judge(struct visit *visit, const struct operation *operation,
                   const struct estimate *condition)
 {
     const struct check *check = unit_check(visit->surveyor->unit, operation->detail);
     const struct sample *failure = failing_sample(condition);
     struct suspect suspect;
+    if (may_shift_negative(visit, operation, check))
+        return;
     if (failure && is_to_blame(visit, check->kind, failure)) {
         suspect = survey_suspect(visit, operation->detail, failure->basis, failure->origin);
         suspect.delta = failure->delta;

@@ -21,7 +21,7 @@ enum basis {
     BASIS_COUNTER,     /* the limit that a guard sets on a loop's own counter: the comparison */
     BASIS_LIMIT,       /* the limit that a guard sets on any other value: the comparison */
     /* The rest are about checks, not values. */
-    BASIS_ROUNDS, /* it follows from a loop with a constant count: the loop's comparison */
+    BASIS_ROUNDS, /* it follows from a loop with a constant count: a place in the loop */
     BASIS_ALWAYS, /* it fails whatever the inputs are: none */
     BASIS_LENGTH, /* it reads past the length that guards its buffer: the comparison */
     BASIS_CLAIM,  /* an assertion about what was computed from scalar arguments: none */

@@ -96,6 +96,22 @@ int second_counter(const struct node *node)
     return values[0];
 }
 
+void freed_twice(struct node *node)
+{
+    free(node->label);
+    if (node->value == 3)
+        free(node->label); // violated
+}
+
+int tested_at_the_bottom(const struct node *node)
+{
+    int values[4], used = 0;
+    do
+        values[used] = node->value; // violated
+    while (++used <= 4);
+    return values[0];
+}
+
 // The rest depend on a duty of the caller.
 
 int found_by_contract(const struct node *node, int count, int wanted)
@@ -129,6 +145,19 @@ int still_referenced(struct node *node)
 {
     release(node);
     return node->value; // unproved
+}
+
+static size_t save(const size_t *length, char *target, size_t room)
+{
+    size_t used = *length + 3;
+    if (used <= room)
+        *target = 0; // unproved
+    return used;
+}
+
+size_t only_measured(const size_t *length)
+{
+    return save(length, NULL, 0);
 }
 
 int unchecked_allocation(void)

@@ -112,6 +112,12 @@ size_t copy_word(const char *text)
     return strlen(word);
 }
 
+void far_too_many(const int *values, int count)
+{
+    for (int index = 0; index < count && index < 100; index += 3)
+        table[index] = values[index]; // violated
+}
+
 unsigned next_pair(const uint8_t *bytes, size_t size, size_t at)
 {
     if (at >= size)

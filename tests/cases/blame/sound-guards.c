@@ -39,6 +39,13 @@ int not_negative(int total, int parts)
     return parts >= 0 ? total / parts : 0; // unproved
 }
 
+int scaled(int sample)
+{
+    if (sample < -128)
+        sample = -128;
+    return sample > 127 ? 127 << 8 : sample << 8; // unproved
+}
+
 int masked(unsigned key)
 {
     return table[key & 15]; // unproved
