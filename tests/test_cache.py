@@ -154,7 +154,7 @@ class Staleness(CacheTest):
         build = self.install()
         self.write("divisor.h", self.ZERO)
         self.write("edit", "#define DIVISOR 2\n")
-        self.write("bin/vouch", f"""#!/bin/sh
+        self.write("bin/vouch", """#!/bin/sh
             [ -e edit ] || exec "$0.real" "$@"
             cp divisor.h saved; cat edit >divisor.h; rm edit
             "$0.real" "$@"
@@ -227,7 +227,11 @@ int twice(int n) { return 2 * n + 2; }
             self.write("a.c", text)
             result = self.build(options=["report=all", *options])
             return re.findall(r"(?:line|value): .*", (self.folder / "a.vouch.yml").read_text()), result.stderr
-        program = "int rand(void); int main(void) {\n  int i = 0, j = 0;\n  while (i < 1000000) i++, j += rand() & 1;\n  return 7 / (i - j + 1);\n}"
+        program = """int rand(void); int main(void) {
+            int i = 0, j = 0;
+            while (i < 1000000) i++, j += rand() & 1;
+            return 7 / (i - j + 1);
+        }"""
         invariants(program)
         found, said = invariants("\n\n" + program)
         self.assertIn("cache (same functions)", said)

@@ -60,7 +60,8 @@ static void add_options(GChecksum *key, const struct options *options)
                                 options->effort,           options->timeout_seconds,
                                 options->memory_mebibytes, options->svcomp,
                                 options->whole_program,    options->properties_chosen,
-                                options->witness_formats,  options->witnesses_chosen};
+                                options->witness_formats,  options->witnesses_chosen,
+                                options->keeps_outline};
     key_add_bytes(key, numbers, sizeof numbers);
     key_add_number(key, options->report == REPORT_UNPROVED); /* which adds notes */
     key_add_text(key, options->error_function);
