@@ -124,12 +124,18 @@ static bool clashes(const struct binary *source, GHashTable *defined)
     return false;
 }
 
+/* What the file with `main` defines has no rival: a test often includes the source that it tests.
+ */
 static bool is_needed_from(const struct binary *source, const GPtrArray *program)
 {
-    for (guint index = 0; index < program->len; index++)
-        if (g_hash_table_find(source->defines, is_in_set,
-                              ((struct binary *)program->pdata[index])->needs))
-            return true;
+    const struct binary *start = program->pdata[0];
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, source->defines);
+    for (void *name; g_hash_table_iter_next(&names, &name, NULL);)
+        for (guint index = 0; index < program->len; index++)
+            if (g_hash_table_contains(((struct binary *)program->pdata[index])->needs, name) &&
+                !g_hash_table_contains(start->defines, name))
+                return true;
     return false;
 }
 
@@ -175,7 +181,7 @@ enum exit_status check_build(const struct arguments *arguments)
     if (!starts->len)
         return verify_whole(sources, "library", options, options->timeout_seconds);
     enum exit_status worst = STATUS_YES;
-    for (guint index = 0; index < starts->len && worst != STATUS_WRONG_CALL; index++) {
+    for (guint index = 0; index < starts->len; index++) {
         struct binary *start = starts->pdata[index];
         g_autoptr(GPtrArray) program = program_of(start, sources);
         g_autofree char *title = g_strconcat("program of ", start->name, NULL);

@@ -103,7 +103,7 @@ static void print_counts(const char *file, const struct results *results)
 }
 
 /* An unknown verdict is never left without a reason, even when its diagnostics are not shown. */
-static void print_reasons(const struct results *results)
+static void print_reasons(const char *file, const struct results *results)
 {
     unsigned open = 0;
     FOR_EACH(struct finding, finding, results->findings) {
@@ -112,8 +112,11 @@ static void print_reasons(const struct results *results)
         if (++open > MOST_REASONS)
             continue;
         g_autofree char *reason = printable_line(finding->message);
-        printf("  %s at line %u: %s\n", verdict_name(finding->verdict), finding->place.line,
-               reason);
+        printf("  %s at line %u", verdict_name(finding->verdict), finding->place.line);
+        if (finding->place.file && !g_str_equal(finding->place.file, file) &&
+            *finding->place.file != '<')
+            printf(" of %s", finding->place.file);
+        printf(": %s\n", reason);
     }
     if (open > MOST_REASONS)
         printf("  and %u more, which --report unproved lists\n", open - MOST_REASONS);
@@ -125,7 +128,7 @@ static void print_summary(const char *file, const struct results *results,
     enum verdict verdict = results_verdict(results);
     print_counts(file, results);
     if (verdict == VERDICT_UNKNOWN && options->report == REPORT_VIOLATED)
-        print_reasons(results);
+        print_reasons(file, results);
     if (results->incomplete) {
         g_autofree char *reason = printable_line(results->incomplete);
         printf("  incomplete: %s\n", reason);

@@ -5,6 +5,7 @@
 
 #include "analysis/cfa/storage.h"
 #include "analysis/linking/join.h"
+#include "analysis/linking/seal.h"
 #include "analysis/results/wording.h"
 #include "driver/binaries.h"
 #include "driver/commands.h"
@@ -148,6 +149,8 @@ enum exit_status verify_whole(const GPtrArray *binaries, const char *title,
     struct unit *unit = join_binaries(binaries, &error);
     if (!unit)
         return refuse_call("%s", error->message);
+    if (!options->entries)
+        seal_program(unit);
     unit->header.source = unit_add_string(unit, title);
     g_autoptr(GBytes) stored = unit_serialise(unit);
     struct job job = {

@@ -47,6 +47,16 @@ class Joining(LinkTest):
         self.assertRegex(result.stderr, r"(?m)^table.c:4:\d+: warning: index 4 .*\[vouch-bounds\]")
         self.assertIn("bad.c, line 2: ", result.stderr)
 
+    def test_only_the_c_library_is_known_to_call_nothing_by_name(self):
+        source = "#include <{}>\nint at(int); void hook(void);\nint main(void) {{ {}; return at(3); }}"
+        self.build(table=TABLE, plain=source.format("unistd.h", "usleep(1)"),
+                   loader=source.format("dlfcn.h", 'dlopen("plugin.so", RTLD_NOW)'),
+                   hooked=source.format("unistd.h", "hook()"))
+        self.assert_verdict("true", "link", "plain.o", "table.o")
+        self.assert_verdict("unknown", "link", "loader.o", "table.o")
+        self.assertIn("conditional at line 4 of table.c",
+                      self.assert_verdict("unknown", "link", "hooked.o", "table.o").stdout)
+
     def test_statics_of_one_name_stay_apart(self):
         statics = "static int n = {0}; __attribute__((used)) static int get(void) {{ return n; }}\n"
         self.build(other=statics.format(1) + "int other(void) { return get(); }",
@@ -212,6 +222,13 @@ class Database(LinkTest):
         self.describe("bad.c", "mock.c", "table.c", "good.c")
         self.assert_refused("'at' is defined in both 'mock.c' and 'table.c'", "check", "-p", "out")
         self.assert_verdict("true", "check", "-p", "out", "good.c", "table.c")
+
+    def test_a_test_may_include_the_source_that_it_tests(self):
+        self.write("table.c", TABLE)
+        self.write("user.c", "int at(int); int use(void) { return at(1); }")
+        self.write("test.c", '#include "table.c"\nint use(void); int main(void) { return use(); }')
+        self.describe("table.c", "user.c", "test.c")
+        self.assert_verdict("true", "check", "-p", "out")
 
     def test_mistakes_are_refused(self):
         self.assert_refused("needs a build folder", "check", "-p")
