@@ -46,8 +46,8 @@ static void lay_out(struct cells *cells, struct cell_byte *bytes, uint64_t room,
     if (type->kind == TYPE_INTEGER && type->size <= sizeof(uint64_t)) {
         uint32_t size = (uint32_t)type->size;
         uint8_t cell = add_cell(cells, (struct cell){range_empty(8 * size), size, 0, true});
-        for (uint8_t index = 0; index < size; index++)
-            bytes[index] = (struct cell_byte){cell, index};
+        for (uint32_t index = 0; index < size; index++)
+            bytes[index] = (struct cell_byte){cell, (uint8_t)index};
     } else if (type->kind == TYPE_ARRAY) {
         uint64_t stride = unit_type(unit, type->target)->size;
         lay_out(cells, bytes, type->size, type->target);

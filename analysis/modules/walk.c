@@ -1,69 +1,10 @@
 #include "analysis/modules/walk.h"
 
-#include "analysis/cfa/liveness.h"
-#include "analysis/modules/course.h"
-#include "analysis/modules/census.h"
+#include "analysis/modules/walker.h"
 
 enum {
-    PATHS_BEFORE_MERGING = 6,
-    /* A range is joined at first, then widened to thresholds, and at last without them. */
-    JOINS = 2,
-    WIDENINGS = 40,
     LARGEST_HELPER = 80 /* operations of a function that is entered though it touches no cell */
 };
-
-struct growing_range {
-    struct range range;
-    uint32_t changes;
-};
-
-/* A chain of calls. */
-struct context {
-    const struct context *caller;
-    location_id call;
-    function_id function;
-};
-
-struct merged_slot {
-    slot_id slot;
-    object_id object;
-    struct growing_range values;
-};
-
-/* A location in a context: the activation that a call there starts, and the paths that met there.
- */
-struct spot {
-    const struct context *context;
-    location_id location;
-    struct context callee;
-    uint32_t visits;
-    GArray *merged; /* of struct merged_slot, or NULL */
-};
-
-struct walker {
-    const struct unit *unit;
-    struct census census;
-    struct course course;
-    struct growing_range *invariant; /* by cell */
-    bool has_grown;
-    GArray *roots;              /* of function_id */
-    bool *is_root, *is_skipped; /* by function */
-    struct liveness **liveness; /* by function, made when needed */
-    GHashTable *spots;          /* of the current walk */
-    GArray *facts;              /* of struct range_fact */
-    uint32_t *first_fact;       /* by location, and then by function: its index, plus 1 */
-};
-
-static bool grow(const struct walker *walker, struct growing_range *known,
-                 const struct range *added)
-{
-    if (range_covers(&known->range, added))
-        return false;
-    const GArray *thresholds = known->changes < WIDENINGS ? walker->census.thresholds : NULL;
-    known->range = known->changes++ < JOINS ? range_join(&known->range, added)
-                                            : range_widen(&known->range, added, thresholds);
-    return true;
-}
 
 static void assume_invariant(struct walker *walker)
 {
@@ -78,7 +19,7 @@ static void yield(struct walker *walker)
     struct course *course = &walker->course;
     FOR_EACH_ID(cell, course->cells->all) {
         struct range range = course_cell_range(course, cell);
-        walker->has_grown |= grow(walker, &walker->invariant[cell], &range);
+        walker->has_grown |= walker_grow(walker, &walker->invariant[cell], &range);
     }
     budget_spend(course->budget, course->cells->all->len);
 }
@@ -93,7 +34,7 @@ static void forget_cells(struct walker *walker)
 {
     FOR_EACH_ID(cell, walker->course.cells->all) {
         struct range full = range_full((uint32_t)walker->invariant[cell].range.width);
-        walker->has_grown |= grow(walker, &walker->invariant[cell], &full);
+        walker->has_grown |= walker_grow(walker, &walker->invariant[cell], &full);
     }
     assume_invariant(walker);
 }
@@ -121,98 +62,6 @@ static void note_cells(struct walker *walker, function_id function, location_id 
 {
     const GArray *read = walker->census.profiles[function].cells_read;
     note_ranges(walker, function, location, (variable_id *)(void *)read->data, read->len);
-}
-
-static guint hash_spot(gconstpointer key)
-{
-    const struct spot *spot = key;
-    return g_direct_hash(spot->context) * 31 + spot->location;
-}
-
-static gboolean is_same_spot(gconstpointer left, gconstpointer right)
-{
-    const struct spot *first = left;
-    const struct spot *second = right;
-    return first->context == second->context && first->location == second->location;
-}
-
-static void spot_free(void *pointer)
-{
-    g_clear_pointer(&((struct spot *)pointer)->merged, g_array_unref);
-    g_free(pointer);
-}
-
-static struct spot *spot_at(struct walker *walker, const struct context *context,
-                            location_id location)
-{
-    struct spot key = {.context = context, .location = location};
-    struct spot *spot = g_hash_table_lookup(walker->spots, &key);
-    if (!spot)
-        g_hash_table_add(walker->spots, spot = g_memdup2(&key, sizeof key));
-    return spot;
-}
-
-static void add_slot(const struct walker *walker, GArray *merged, slot_id slot)
-{
-    struct held held = walker->course.slots[slot];
-    struct merged_slot record = {slot, held.object, {range_empty(0), 0}};
-    g_array_append_val(merged, record);
-}
-
-/* The cells, and the locals that any frame still needs. */
-static GArray *slots_to_merge(struct walker *walker, const struct spot *spot)
-{
-    GArray *merged = g_array_new(FALSE, FALSE, sizeof(struct merged_slot));
-    FOR_EACH_ID(cell, walker->course.cells->all)
-        add_slot(walker, merged, slot_of_cell(&walker->course, cell));
-    location_id location = spot->location;
-    for (const struct context *frame = spot->context; frame; frame = frame->caller) {
-        struct liveness **liveness = &walker->liveness[frame->function];
-        *liveness = *liveness ?: liveness_new(walker->unit, frame->function);
-        g_autoptr(GArray) live = liveness_list(*liveness, location);
-        FOR_EACH(variable_id, variable, live)
-            add_slot(walker, merged, *variable);
-        location = unit_operation(walker->unit, frame->call)->next;
-    }
-    return merged;
-}
-
-static struct held held_in(struct walker *walker, slot_id slot)
-{
-    return slot < walker->unit->variables->len ? course_read(&walker->course, slot)
-                                               : walker->course.slots[slot];
-}
-
-/* False when the paths that have gone on from here cover this one. */
-static bool pass_junction(struct walker *walker, struct spot *spot)
-{
-    struct course *course = &walker->course;
-    if (++spot->visits <= PATHS_BEFORE_MERGING)
-        return true;
-    bool is_first = !spot->merged;
-    bool has_grown = is_first;
-    spot->merged = spot->merged ?: slots_to_merge(walker, spot);
-    budget_spend(course->budget, spot->merged->len);
-    FOR_EACH(struct merged_slot, merged, spot->merged) {
-        struct held held = held_in(walker, merged->slot);
-        struct range range = evaluator_range(course->evaluator, held.term);
-        if (range_is_empty(&range))
-            range = range_full((uint32_t)range.width);
-        if (is_first)
-            merged->values.range = range;
-        object_id object = course_join_objects(course, merged->object, held.object);
-        has_grown |= grow(walker, &merged->values, &range) || object != merged->object;
-        merged->object = object;
-    }
-    if (!has_grown)
-        return false;
-    FOR_EACH(struct merged_slot, merged, spot->merged) {
-        uint32_t width = term_width(course->terms, held_in(walker, merged->slot).term);
-        term_id term = width > RANGE_WIDEST ? term_variable(course->terms, width, false)
-                                            : course_any(course, &merged->values.range);
-        course_set(course, merged->slot, (struct held){term, merged->object});
-    }
-    return true;
 }
 
 static void add_root(struct walker *walker, function_id function)
@@ -290,7 +139,7 @@ static location_id call(struct walker *walker, const struct context **context, l
         course_write(&walker->course, unit_list_item(walker->unit, record->parameters, index),
                      course_read(&walker->course,
                                  unit_list_item(walker->unit, operation->arguments, index)));
-    struct spot *spot = spot_at(walker, *context, location);
+    struct spot *spot = walker_spot_at(walker, *context, location);
     spot->callee = (struct context){*context, location, callee};
     *context = &spot->callee;
     note_cells(walker, callee, 0);
@@ -366,7 +215,7 @@ static void walk_from(struct walker *walker, const struct context *context, loca
     while (location && budget_left(walker->course.budget)) {
         budget_spend(walker->course.budget, 1);
         if (walker->census.is_junction[location] &&
-            !pass_junction(walker, spot_at(walker, context, location)))
+            !walker_pass_junction(walker, walker_spot_at(walker, context, location)))
             return;
         location = step(walker, &context, location);
     }
@@ -427,7 +276,7 @@ GArray *walk_module(const struct cells *cells, const GArray *entries, uint64_t w
         g_new0(uint32_t, unit->operations->len + unit->functions->len);
     g_autoptr(GArray) roots = g_array_new(FALSE, FALSE, sizeof(function_id));
     g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(struct range_fact));
-    g_autoptr(GHashTable) spots = g_hash_table_new_full(hash_spot, is_same_spot, spot_free, NULL);
+    g_autoptr(GHashTable) spots = walker_new_spots();
     struct walker walker = {unit,
                             census_new(cells),
                             course_new(cells, &budget),
