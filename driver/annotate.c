@@ -13,6 +13,7 @@
 #include "driver/shadow.h"
 #include "driver/verify.h"
 #include "witness/clauses/annotate.h"
+#include "witness/clauses/conditions.h"
 #include "witness/read.h"
 
 struct bench {
@@ -20,6 +21,7 @@ struct bench {
     const char *file;
     char *copy; /* a temporary file that stands for it */
     enum exit_status status;
+    bool has_reported; /* later rounds would only say the same of the copy */
 };
 
 /* A copy finds the headers beside the file that it stands for. */
@@ -48,23 +50,56 @@ static bool write_copy(const struct bench *bench, GBytes *text, GError **error)
                                     0600, error);
 }
 
-/* Only the proof of the file itself decides the status. */
-static bool take_proof(struct bench *bench, struct annotator *annotator, GError **error)
+static struct results *analyse_source(const struct bench *bench, const struct options *options,
+                                      const char *path, GError **error)
 {
-    const struct options *options = &bench->arguments->options;
-    const char *path = annotator->outline->source->path;
     g_auto(GStrv) command = command_for(bench, path);
     struct job job = {.options = options,
                       .source = path,
                       .compiler = command,
                       .deadline = cpu_seconds_used() + options->timeout_seconds};
-    struct results *results = verify(&job, error);
+    return verify(&job, error);
+}
+
+static void print_notes(const struct bench *bench, const GPtrArray *notes)
+{
+    for (guint index = 0; index < notes->len; index++) {
+        g_autoptr(GString) note = g_string_new(notes->pdata[index]);
+        g_string_replace(note, bench->copy, bench->file, 1);
+        g_autofree char *line = printable_line(note->str);
+        fprintf(stderr, "%s\n", line);
+    }
+}
+
+static GBytes *add_conditions(const struct bench *bench, const struct source *source, GError **error)
+{
+    struct options options = bench->arguments->options;
+    options.engine = ENGINE_INFERENCE;
+    struct results *results = analyse_source(bench, &options, source->path, error);
+    if (!results)
+        return NULL;
+    struct outline *outline = outline_new(source);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    GBytes *text = text_with_conditions(outline, results->contracts, notes);
+    if (g_str_equal(source->path, bench->file))
+        print_notes(bench, notes);
+    outline_free(outline);
+    results_free(results);
+    return text;
+}
+
+/* Only the first proof decides the status. */
+static bool take_proof(struct bench *bench, struct annotator *annotator, GError **error)
+{
+    struct options options = bench->arguments->options;
+    options.wants_invariants = true;
+    struct results *results = analyse_source(bench, &options, annotator->outline->source->path, error);
     if (!results)
         return false;
     enum verdict verdict = results_verdict(results);
-    if (verdict != VERDICT_PROVED && g_str_equal(path, bench->file)) {
+    if (verdict != VERDICT_PROVED && !bench->has_reported) {
         bench->status = verdict == VERDICT_VIOLATED ? STATUS_NO : STATUS_UNKNOWN;
-        fprintf(stderr, "vouch: note: '%s' is not proved; 'vouch check' says why\n", path);
+        fprintf(stderr, "vouch: note: '%s' is not proved; 'vouch check' says why\n", bench->file);
     }
     annotator_take_proof(annotator, results);
     results_free(results);
@@ -91,34 +126,36 @@ static GBytes *annotate_once(struct bench *bench, const struct source *source,
 {
     struct outline *outline = outline_new(source);
     struct annotator *annotator = annotator_new(outline);
-    bool is_original = g_str_equal(source->path, bench->file);
+    bool is_first = !bench->has_reported;
     GBytes *text = NULL;
     if (witness)
         annotator_take_witness(annotator, witness);
     if (witness || !has_bare_loop(outline) || take_proof(bench, annotator, error))
-        text = annotator->claims->len || is_original ? write_claims(bench, annotator, error)
+        text = annotator->claims->len || is_first ? write_claims(bench, annotator, error)
                                                      : g_bytes_ref(source->bytes);
-    for (guint index = 0; is_original && index < annotator->notes->len; index++) {
-        g_autofree char *line = printable_line(annotator->notes->pdata[index]);
-        fprintf(stderr, "%s\n", line);
-    }
+    if (is_first)
+        print_notes(bench, annotator->notes);
+    bench->has_reported = true;
     annotator_free(annotator);
     outline_free(outline);
     return text;
 }
 
 /* With some invariants written, a proof may find others. Going on until it finds none is what makes
-   a second run change nothing. Each round leaves fewer loops bare. */
+   a second run change nothing. Each round leaves fewer functions or loops bare. */
 static GBytes *annotate(struct bench *bench, const struct source *source, struct witness *witness,
                         GError **error)
 {
-    GBytes *text = annotate_once(bench, source, witness, error);
+    g_autoptr(GBytes) text = witness ? g_bytes_ref(source->bytes) : add_conditions(bench, source, error);
+    if (text && g_bytes_equal(text, source->bytes)) {
+        g_bytes_unref(text);
+        text = annotate_once(bench, source, witness, error);
+    }
     if (!text || witness || g_bytes_equal(text, source->bytes))
-        return text;
+        return g_steal_pointer(&text);
     struct source *next = source_new(bench->copy, text);
     GBytes *last = write_copy(bench, text, error) ? annotate(bench, next, NULL, error) : NULL;
     source_free(next);
-    g_bytes_unref(text);
     return last;
 }
 
@@ -188,7 +225,7 @@ enum exit_status command_annotate(struct arguments *arguments)
     g_autoptr(GError) error = NULL;
     if (arguments->files->len != 1)
         return refuse_call("'vouch annotate' needs one C file");
-    struct bench bench = {arguments, arguments->files->pdata[0], NULL, STATUS_YES};
+    struct bench bench = {arguments, arguments->files->pdata[0], .status = STATUS_YES};
     struct witness *witness =
         arguments->options.witness_file ? read_proof(&arguments->options, &error) : NULL;
     struct source *source =

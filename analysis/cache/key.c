@@ -59,7 +59,7 @@ static void add_options(GChecksum *key, const struct options *options)
     const uint32_t numbers[] = {options->properties,       options->engine,
                                 options->effort,           options->timeout_seconds,
                                 options->memory_mebibytes, options->svcomp,
-                                options->whole_program,    options->properties_chosen,
+                                options->wants_invariants, options->whole_program,    options->properties_chosen,
                                 options->witness_formats,  options->witnesses_chosen,
                                 options->keeps_outline};
     key_add_bytes(key, numbers, sizeof numbers);

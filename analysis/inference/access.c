@@ -293,10 +293,10 @@ static bool may_uninitialise(const struct bytes *bytes, const struct moment *mom
 static bool judge_initialised(const struct bytes *bytes)
 {
     struct judgement *judgement = bytes->judgement;
-    if (!(area_targets(bytes->address) & judgement->pass->inference->targets.unwritten))
-        return true;
-    if (!form_base(bytes->address))
-        return false;
+    const struct atom *base = form_base(bytes->address);
+    bool is_own = area_targets(bytes->address) & judgement->pass->inference->targets.unwritten;
+    if (!base || (!is_own && !base->is_spoilt))
+        return !is_own;
     const struct fact *fact = covering_fact(bytes);
     struct area area = area_of(bytes);
     g_autoptr(GPtrArray) moments =
@@ -311,7 +311,7 @@ static bool judge_initialised(const struct bytes *bytes)
         reaches_entry |= moment->kind == MOMENT_ENTRY;
     }
     judgement->given = fact ? fact->check : judgement->given;
-    if (!moments || !reaches_entry)
+    if (!moments || !reaches_entry || !is_own)
         return moments;
     if (!judgement->may_assume)
         return judge_by_base(bytes);

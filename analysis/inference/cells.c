@@ -150,9 +150,14 @@ static const struct form *read_constant(struct pass *pass, const struct cell *ce
     const struct object *object = unit_object(pass->unit, base ? base->object : 0);
     if (!base || base->kind != ATOM_OBJECT || base->targets != TARGET_READ_ONLY)
         return NULL;
-    struct interval range = object->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK)
-                                ? scalar_range(cell->shape)
-                                : table_range(pass, cell, object);
+    bool is_known = !(object->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK));
+    struct form offset = form_past_base(cell->area.address);
+    for (uint32_t index = 0; is_known && cell->shape.is_pointer && index < object->pointers.count; index++) {
+        const struct relocation *slot = unit_relocation(pass->unit, object->pointers.first + index);
+        if (form_is(&offset, slot->offset))
+            return execute_read(pass, &pass->entry, slot->address);
+    }
+    struct interval range = is_known ? table_range(pass, cell, object) : scalar_range(cell->shape);
     return range.low == range.high ? form_from_number(pass->store, range.low)
                                    : value_after(pass, pass->entry.memory, cell, range);
 }

@@ -84,6 +84,7 @@ struct atom {
     target_set targets;
     type_id type;     /* of the first variable that held it, if known */
     type_id view;     /* likewise, the first named pointer to a struct */
+    bool is_spoilt;   /* bytes that may be uninitialised were copied to this base */
     object_id object; /* for an allocation */
     const struct form *size;
     const struct moment *moment;

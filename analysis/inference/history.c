@@ -10,6 +10,8 @@ struct moment *history_add(struct pass *pass, struct moment **chain, struct mome
     moment->time = ++pass->store->time;
     moment->scope = model.scope ?: SCOPE_NONE;
     moment->earlier = *chain;
+    if (model.may_uninitialise && model.area.address && form_base(model.area.address))
+        form_base(model.area.address)->is_spoilt = true;
     return *chain = moment;
 }
 

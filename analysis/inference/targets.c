@@ -117,8 +117,10 @@ static void follow_copy(struct search *search, target_set to, target_set from)
 {
     struct targets *targets = search->targets;
     put(search, to, targets_contents(targets, from));
-    if (from & targets->unwritten)
-        grow(search, &targets->unwritten, to & ~(target_set)TARGET_READ_ONLY);
+    if (!(from & targets->unwritten))
+        return;
+    targets->leaks_unwritten |= to & TARGET_FOREIGN;
+    grow(search, &targets->unwritten, to & ~(target_set)(TARGET_READ_ONLY | TARGET_FOREIGN));
 }
 
 /* An address that becomes a number may come back from anywhere. */

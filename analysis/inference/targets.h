@@ -18,7 +18,10 @@ struct targets {
     target_set contents[TARGET_GROUPS];
     target_set shared;    /* the groups that outside code may reach, TARGET_FOREIGN among them */
     target_set heap;      /* the groups of heap objects */
-    target_set unwritten; /* the groups that may hold uninitialised bytes */
+    /* The groups that may hold uninitialised bytes. Memory from outside is taken to hold none, but
+       where `leaks_unwritten` is set, the file itself may copy some there. */
+    target_set unwritten;
+    bool leaks_unwritten;
     bool *is_assigned;    /* by variable */
 };
 

@@ -154,7 +154,9 @@ const struct form *truth_of_memory(struct pass *pass, const struct state *state,
     const struct moment *moment = kind == ATOM_INITIALISED ? state->memory : state->life;
     if (size && form_range(size).high <= 0)
         return constant(pass, true);
-    if (kind == ATOM_INITIALISED && !(area_targets(pointer) & pass->inference->targets.unwritten))
+    const struct targets *targets = &pass->inference->targets;
+    target_set doubtful = targets->unwritten | (targets->leaks_unwritten ? TARGET_FOREIGN : 0);
+    if (kind == ATOM_INITIALISED && !(area_targets(pointer) & doubtful))
         return constant(pass, true);
     return truth_of(pass, (struct atom){kind, moment->site, .operands = {pointer, size},
                                         .scope = moment->scope, .birth = moment->time,

@@ -128,7 +128,7 @@ static void add_clause(const struct inference *inference, const struct premise *
         {g_strdup(unit_string(unit, function->position.file)), function->position.line,
          function->position.column},
         g_strdup(keywords[premise->kind]),
-        g_strdup(premise->text)};
+        g_strdup(premise->text), written_contract(inference, premise->function)};
     g_array_append_val(clauses, clause);
 }
 

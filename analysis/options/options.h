@@ -104,6 +104,7 @@ struct options {
     uint32_t memory_mebibytes;
     bool svcomp;
     bool whole_program; /* not a build: main, if there is one, is the only entry point */
+    bool wants_invariants; /* the engines also try what inference has proved without any */
     const struct monitoring *monitoring; /* for a source with a witness written into it */
 
     /* The rest does not concern the analyses. */

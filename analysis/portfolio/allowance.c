@@ -4,8 +4,8 @@ enum {
     UNIT_WORK = 2400000,
     LEAST_ENTRY_WORK = 60000,
     /* Sizes in operations, of which a line of C has about six. */
-    TINY_UNIT = 400,
-    SMALL_UNIT = 2500,
+    TINY_UNIT = 250,
+    SMALL_UNIT = 1500,
     SMALL_ENTRY = 500,
     SMALL_PROGRAM = 5000,
     OPERATIONS_PER_TURN = 8000,
@@ -18,24 +18,24 @@ bool allowance_is_scarce(uint32_t operations)
     return operations > TINY_UNIT;
 }
 
-void allowance_share_evenly(GArray *allowances)
+void allowance_share_evenly(GArray *allowances, bool is_sparing)
 {
     uint64_t open = 0;
     FOR_EACH(struct allowance, allowance, allowances)
         open += allowance->open;
     FOR_EACH(struct allowance, allowance, allowances)
-        allowance->work =
-            CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
+        allowance->work = is_sparing && allowance->extent.calls_outside && !allowance->is_main
+                              ? LEAST_ENTRY_WORK
+                              : CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
 }
 
-static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool may_call_outside)
+static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool is_any_small)
 {
     for (; turns; turns--) {
         struct allowance *smallest = NULL;
         FOR_EACH(struct allowance, allowance, allowances)
             if (allowance->open && !allowance->work &&
-                allowance->extent.operations <= SMALL_ENTRY &&
-                (may_call_outside || !allowance->extent.calls_outside) &&
+                (is_any_small ? allowance->extent.operations <= SMALL_ENTRY : !allowance->extent.calls_outside) &&
                 (!smallest || allowance->extent.operations < smallest->extent.operations))
                 smallest = allowance;
         if (!smallest)

@@ -18,8 +18,9 @@ struct allowance {
 
 /* Whether a unit of that many operations is too large to give every entry point a turn. */
 bool allowance_is_scarce(uint32_t operations);
-/* These set the work of each struct allowance. */
-void allowance_share_evenly(GArray *allowances);
+/* These set the work of each struct allowance. With `is_sparing`, a function that calls outside
+   code gets the least. */
+void allowance_share_evenly(GArray *allowances, bool is_sparing);
 void allowance_share_thriftily(GArray *allowances, uint32_t operations);
 
 #endif

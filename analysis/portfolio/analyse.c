@@ -242,6 +242,11 @@ static bool is_own(const struct analysis *analysis, check_id check)
     return analysis->inferences.checks[check].footing == FOOTING_OWN;
 }
 
+static bool is_in_build(const struct analysis *analysis)
+{
+    return analysis->options->effort == EFFORT_BUILD && analysis->options->engine == ENGINE_AUTO;
+}
+
 static GArray *find_allowances(const struct analysis *analysis)
 {
     GArray *allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance));
@@ -251,7 +256,7 @@ static GArray *find_allowances(const struct analysis *analysis)
     if (analysis->is_thrifty)
         allowance_share_thriftily(allowances, call_graph_operations(analysis->call_graph));
     else
-        allowance_share_evenly(allowances);
+        allowance_share_evenly(allowances, is_in_build(analysis));
     return allowances;
 }
 
@@ -259,7 +264,7 @@ static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
     uint64_t scale = 1;
-    analysis->is_thrifty = !is_deep && analysis->options->engine == ENGINE_AUTO &&
+    analysis->is_thrifty = is_in_build(analysis) &&
                            program_has_callbacks(analysis->program) &&
                            allowance_is_scarce(call_graph_operations(analysis->call_graph));
     FOR_EACH(struct entry, entry, analysis->entries) {
@@ -287,8 +292,8 @@ static void decide(struct analysis *analysis)
     bool only_infers = analysis->options->engine == ENGINE_INFERENCE;
     analysis->inferences = inferred_start(program, analysis->options, analysis->ledger,
                                           analysis->results, analysis->supervision);
-    if (only_infers || program_has_callbacks(program) ||
-        program->selected->len > SMALL_PROGRAM_CHECKS)
+    if (only_infers || program->selected->len > SMALL_PROGRAM_CHECKS ||
+        (program_has_callbacks(program) && !analysis->options->wants_invariants))
         inferred_prove(&analysis->inferences, analysis->ledger, analysis->given);
     if (program->contracts)
         use_contracts(analysis);

@@ -5,7 +5,8 @@
 
 enum {
     DEEP_FACTOR = 10,
-    LEMMA_WORK = 60000
+    LEMMA_WORK = 60000,
+    MOST_FULL_PROBES = 6 /* in a build; more share as much work */
 };
 
 static void warn(const struct modular *modular, const struct objection *objection, const char *tag)
@@ -124,7 +125,16 @@ bool *modular_deduce(const struct modular *modular, check_id *given)
 
 void modular_probe(const struct modular *modular, uint64_t work)
 {
-    work *= modular->options->effort == EFFORT_DEEP ? 3 : 1;
-    FOR_EACH(const struct probe, probe, modular->program->contracts->probes)
+    const GArray *probes = modular->program->contracts->probes;
+    uint32_t count = 0;
+    FOR_EACH(const struct probe, probe, probes) {
+        g_autoptr(GArray) wanted = wanted_checks(modular, probe);
+        count += wanted->len > 0;
+    }
+    if (modular->options->effort == EFFORT_DEEP)
+        work *= 3;
+    else if (count > MOST_FULL_PROBES)
+        work = work * MOST_FULL_PROBES / count;
+    FOR_EACH(const struct probe, probe, probes)
         search(modular, probe, work);
 }

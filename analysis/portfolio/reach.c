@@ -100,7 +100,8 @@ uint32_t call_graph_operations(const struct call_graph *graph)
 {
     uint32_t operations = 0;
     FOR_EACH_ID(function, graph->unit->functions)
-        operations += graph->summaries[function].extent.operations;
+        if (!(unit_function(graph->unit, function)->flags & FUNCTION_SYNTHETIC))
+            operations += graph->summaries[function].extent.operations;
     return operations;
 }
 

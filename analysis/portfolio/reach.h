@@ -18,7 +18,7 @@ struct extent {
     bool calls_outside; /* other than in the root itself */
 };
 
-/* What the latest call of call_graph_checks reached, and what all of them did. */
+/* What the latest call of call_graph_checks reached, and how much of the user's code all of them did. */
 struct extent call_graph_latest_extent(const struct call_graph *graph);
 uint32_t call_graph_operations(const struct call_graph *graph);
 

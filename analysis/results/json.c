@@ -40,6 +40,7 @@ static const struct field clause_fields[] = {
     FIELD(inferred_clause, place, FIELD_RECORD, .members = place_fields),
     FIELD(inferred_clause, keyword, FIELD_TEXT),
     FIELD(inferred_clause, text, FIELD_TEXT),
+    FIELD(inferred_clause, has_contract, FIELD_FLAG),
     {0},
 };
 

@@ -73,6 +73,7 @@ struct inferred_clause {
     struct place place; /* of the function's name, where it is defined or else declared */
     char *keyword;      /* "requires"; or for one without a body "ensures", "assigns" or "frees" */
     char *text;
+    bool has_contract; /* the function has a written one, to which this would be added */
 };
 
 struct finding {
