@@ -3,6 +3,7 @@
 
 enum {
     MOST_RELATIONS = 8, /* tried for one atom */
+    MOST_USES = 2,      /* of one relation */
     MOST_REMEMBERED = 16,
     DEEPEST = 5, /* relations in one derivation */
     PROOF_STEPS = 150,
@@ -48,7 +49,8 @@ static void collect_bounds(struct search *search, struct bounds *bounds)
     bounds->constant = bounds->is_lower ? -atom->range.low : atom->range.high;
     bounds->count = 0;
     search->store->work += search->facts->depth / 16;
-    FOR_EACH_FACT(fact, search->facts) {
+    FOR_EACH_FACT(fact, search->facts)
+    {
         if (!(fact->signature & bit) || fact->kind != FACT_AT_MOST ||
             (search->is_unaided && fact->check))
             continue;
@@ -83,9 +85,9 @@ static const struct summand *newest_to_go(const struct search *search, const str
 {
     const struct summand *newest = NULL;
     FOR_EACH_SUMMAND(item, form)
-        if ((!newest || item->atom->birth >= newest->atom->birth) &&
-            !(search->may_stay && search->may_stay(search->data, item->atom)))
-            newest = item;
+    if ((!newest || item->atom->birth >= newest->atom->birth) &&
+        !(search->may_stay && search->may_stay(search->data, item->atom)))
+        newest = item;
     return newest;
 }
 
@@ -116,9 +118,11 @@ static bool try_constant(struct search *search, const struct estimate *estimate,
 static bool try_relation(struct search *search, const struct estimate *estimate,
                          struct summand item, const struct fact *fact, uint32_t depth)
 {
+    int uses = 0;
     for (uint32_t index = 0; index < depth; index++)
-        if (search->used[index] == fact)
-            return false;
+        uses += search->used[index] == fact;
+    if (uses == MOST_USES)
+        return false;
     int64_t factor = form_factor(fact->form, item.atom);
     int64_t divisor = common_divisor(factor, item.factor), growth = ABS(factor) / divisor;
     if (growth > LARGEST_SCALE / estimate->scale)
@@ -178,8 +182,8 @@ static bool prove(struct store *store, const struct fact *facts, struct form for
     struct interval range = form_range(&form);
     if (range.high <= 0 || range.low > 0)
         return range.high <= 0;
-    struct search search = {store, facts, PROOF_STEPS, is_unaided, form.constant > -LOOSE_BOUND,
-                            .best = UNBOUNDED};
+    struct search search = {
+        store, facts, PROOF_STEPS, is_unaided, form.constant > -LOOSE_BOUND, .best = UNBOUNDED};
     return deepen(&search, &form);
 }
 
@@ -224,9 +228,17 @@ bool facts_estimate(struct store *store, const struct fact *facts, struct form f
     /* That an index is below a length says more than that it fits in a byte. */
     static const wide_signed loosest[] = {SMALL_BOUND, LOOSE_BOUND};
     for (size_t turn = 0; turn < G_N_ELEMENTS(loosest); turn++) {
-        struct search search = {store, facts, PROOF_STEPS, .skips_loose = true, .best = UNBOUNDED,
-                                .enough = -UNBOUNDED, .may_stay = may_stay, data, must_divide,
-                                loosest[turn], estimate};
+        struct search search = {store,
+                                facts,
+                                PROOF_STEPS,
+                                .skips_loose = true,
+                                .best = UNBOUNDED,
+                                .enough = -UNBOUNDED,
+                                .may_stay = may_stay,
+                                data,
+                                must_divide,
+                                loosest[turn],
+                                estimate};
         if (deepen(&search, &form))
             return true;
     }
