@@ -9,9 +9,9 @@
 struct sample {
     int64_t value; /* extended as its type says */
     location_id origin;
+    int16_t delta;
     uint8_t basis; /* BASIS_NONE when there is no sample */
-    int8_t delta;
-    bool is_joint; /* see struct suspect for these */
+    bool is_joint; /* see struct suspect, also for `delta` */
 };
 
 enum fault {

@@ -37,7 +37,7 @@ static struct sample limit_from(const struct estimate *value, const struct estim
     return (struct sample){.value = limit.value,
                            .origin = basis == BASIS_INPUT ? 0 : test,
                            .basis = basis,
-                           .delta = (int8_t)(is_left ? step : -step)};
+                           .delta = (int16_t)(is_left ? step : -step)};
 }
 
 /* Learns that `value` is at most `bound` + `step`, or at least that. */
@@ -99,7 +99,7 @@ static void step_inside(struct sample *sample, int64_t excluded, int step, locat
     sample->value = wrapping_add(sample->value, step);
     if (is_limit(sample)) {
         sample->origin = test;
-        sample->delta = (int8_t)(is_left ? step : -step);
+        sample->delta = (int16_t)(is_left ? step : -step);
     } else if (sample->basis != BASIS_INPUT) {
         *sample = (struct sample){0};
     }

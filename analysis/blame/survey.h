@@ -92,6 +92,9 @@ struct visit {
 /* survey.c */
 struct outcome survey_visit(struct surveyor *surveyor, function_id function, struct visit *caller,
                             const struct estimate **arguments);
+
+/* survey_steps.c. False when no run goes on from the operation. */
+bool survey_step(struct visit *visit, const struct operation *operation);
 const struct estimate *survey_read(struct visit *visit, variable_id variable);
 /* A copy in which samples from literals have the visit's location as their origin. */
 struct estimate *survey_sign(struct visit *visit, const struct estimate *value);

@@ -1,6 +1,13 @@
 /* The part of a replay harness that plays the caller of a library function. A witness gives the
    caller's memory at made-up addresses. Each block becomes one from the heap of exactly that size,
    so that AddressSanitizer sees its ends. docs/formats.md describes the lists. */
+#include <stddef.h>
+#include <string.h>
+
+#define CALLER __builtin_return_address(0)
+
+static int called_from(void *caller, unsigned long first_line, unsigned long last_line);
+static void *caller_pointer(void *made_up);
 
 #define NUMBERS(...)                                                                               \
     (struct numbers)                                                                               \
