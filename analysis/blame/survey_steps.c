@@ -128,12 +128,6 @@ static void give_arguments_away(struct visit *visit, const struct operation *ope
                                                                   operation->arguments, index)));
 }
 
-/* No load follows the check in `(void)object.member`, which does no harm. */
-static bool is_read_next(const struct unit *unit, const struct operation *test)
-{
-    return unit_operation(unit, unit_operation(unit, test->next)->next)->opcode == OP_LOAD;
-}
-
 static const struct estimate *result_of(struct visit *visit, const struct operation *operation)
 {
     struct surveyor *surveyor = visit->surveyor;
@@ -147,9 +141,7 @@ static const struct estimate *result_of(struct visit *visit, const struct operat
     case OP_LOAD:
         return load(visit, first->sum, type, first->buffer ? SOURCE_BUFFER : SOURCE_OUTSIDE);
     case OP_INITIALISED:
-        return is_read_next(surveyor->unit, operation) && survey_is_unwritten(visit, first)
-                   ? &unwritten
-                   : &nothing;
+        return survey_is_unwritten(visit, first) ? &unwritten : &nothing;
     case OP_ALLOCATE:
         return allocate(visit, operation);
     case OP_VALID:

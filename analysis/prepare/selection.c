@@ -86,6 +86,11 @@ static void select_check(struct preparation *preparation, function_id function,
     const struct check *check = unit_check(preparation->unit, operation->detail);
     enum fate fate = (is_witness_check(preparation, check) ? witness_fate
                                                            : fate_of)(preparation->options, check);
+    /* `(void)point.x` mentions a member without using its value, as `(void)x` does a variable. */
+    const struct operation *next = unit_operation(preparation->unit, operation->next);
+    if (check->kind == CHECK_UNINITIALISED && next->opcode == OP_LOAD &&
+        is_discarded(preparation, next->result))
+        fate = FATE_DROPPED;
     struct operation replacement = {.next = operation->next, .position = operation->position};
     if (fate == FATE_ASSUMED) {
         replacement.opcode = OP_ASSUME;

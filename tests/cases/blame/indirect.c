@@ -91,11 +91,10 @@ int forgotten_member(const struct point *from)
     return copy.y; // violated
 }
 
-void only_mentioned(const struct point *from)
+void only_mentioned(void)
 {
     struct point point;
-    if (from->x == 3)
-        (void)point.x;
+    (void)point.x;
 }
 
 int filled_elsewhere(void)
