@@ -48,7 +48,7 @@ struct member {
     string_id name;
     type_id type;
     uint32_t bit_field_width; /* 0 for an ordinary member */
-    uint32_t unused_word;
+    uint32_t is_volatile;
 };
 
 enum storage {

@@ -11,6 +11,8 @@
 enum {
     WORK_PER_PROBLEM = 3000000,
     WORK_PER_UNIT = 15000000,
+    LARGE_UNIT = 3000, /* operations */
+    WORK_PER_ANNOTATION = 200000,
     WORK_FOR_PREMISES = 300000 /* in a unit without annotations */
 };
 
@@ -298,6 +300,14 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* One annotation must not multiply the time that a large file takes to build. */
+static uint64_t work_for(const struct unit *unit, uint32_t effort)
+{
+    if (effort > 1 || unit->operations->len <= LARGE_UNIT)
+        return (uint64_t)WORK_PER_UNIT * effort;
+    return MIN(WORK_PER_UNIT, (uint64_t)WORK_PER_ANNOTATION * unit->annotations->len);
+}
+
 struct deduction deduce(const struct program *program, uint32_t effort, const gint *stop)
 {
     const struct unit *unit = &program->contracts->outline;
@@ -317,8 +327,7 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
                               unit,
                               &deduction,
                               {.budget = {.stop = stop}, .effort = effort},
-                              has_annotations ? (uint64_t)WORK_PER_UNIT * effort
-                                              : WORK_FOR_PREMISES,
+                              has_annotations ? work_for(unit, effort) : WORK_FOR_PREMISES,
                               problems,
                               shapes,
                               is_seen,

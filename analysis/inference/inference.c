@@ -30,9 +30,9 @@ static bool decide(struct judgement *judgement, const struct fact *facts, const 
 static void judge_check(struct pass *pass, const struct duty *duty, struct tally *tally)
 {
     const struct check *check = unit_check(pass->unit, duty->check);
-    struct judgement judgement = {
-        pass, .writes = check->flags & CHECK_WRITES,
-        .may_avoid_path = check->kind == CHECK_ASSERT || check->kind == CHECK_UNREACHABLE};
+    struct judgement judgement = {pass, .writes = check->flags & CHECK_WRITES,
+                                  .may_avoid_path = check->kind == CHECK_ASSERT ||
+                                                    check->kind == CHECK_UNREACHABLE};
     if (!decide(&judgement, duty->state.facts, duty->claim) ||
         !premises_add_all(&tally->premises, &judgement.premises)) {
         tally->has_failed = true;
@@ -49,8 +49,9 @@ static void judge_premise(struct pass *pass, const struct duty *call, struct pre
         call_instantiate(pass, &state, call->callee, call->arguments, premise->truth);
     struct judgement judgement = {pass, .writes = premise->writes};
     if (!claim || !decide(&judgement, state.facts, claim)) {
-        premise->floor = MAX(premise->floor, claim && !form_is_from_outside(claim, true) ? STANDING_UNDECIDED
-                                                                              : STANDING_OUTSIDE);
+        premise->floor =
+            MAX(premise->floor, claim && !form_is_from_outside(claim, true) ? STANDING_UNDECIDED
+                                                                            : STANDING_OUTSIDE);
         return;
     }
     premise->given = premise->given ?: judgement.given;
@@ -66,7 +67,8 @@ static void judge_call(struct pass *pass, const struct duty *call)
     uint32_t judged = 0;
     for (guint index = 0; premises && index < premises->len; index++) {
         struct premise *premise = premises->pdata[index];
-        if (premise->floor == STANDING_OUTSIDE || premise_is_up_to_outside(pass->inference, premise))
+        if (premise->floor == STANDING_OUTSIDE ||
+            premise_is_up_to_outside(pass->inference, premise))
             continue;
         if (judged++ < MOST_CALLEE_PREMISES)
             judge_premise(pass, call, premise);
@@ -77,12 +79,14 @@ static void judge_call(struct pass *pass, const struct duty *call)
 
 static void digest_as_unknown(struct digest *digest)
 {
-    const struct moment effects[] = {{.kind = MOMENT_ANYTHING}, {MOMENT_ANYTHING, .is_about_life = true}};
+    const struct moment effects[] = {{.kind = MOMENT_ANYTHING},
+                                     {MOMENT_ANYTHING, .is_about_life = true}};
     digest->is_done = digest->is_recursive = digest->returns = true;
     digest->effects = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *effects), effects, 2);
 }
 
-static void analyse_function(struct inference *inference, function_id function, struct tally *tallies)
+static void analyse_function(struct inference *inference, function_id function,
+                             struct tally *tallies)
 {
     struct pass pass;
     struct digest *digest = &inference->digests[function];
@@ -108,7 +112,8 @@ static GArray *callees_of(const struct unit *unit, function_id function)
     GArray *callees = g_array_new(FALSE, FALSE, sizeof(function_id));
     FOR_EACH(location_id, location, locations)
         if (unit_operation(unit, *location)->opcode == OP_CALL)
-            g_array_append_val(callees, (function_id){unit_callee(unit, unit_operation(unit, *location))});
+            g_array_append_val(callees,
+                               (function_id){unit_callee(unit, unit_operation(unit, *location))});
     return callees;
 }
 
@@ -141,7 +146,8 @@ static GHashTable *index_bodiless(const struct inference *inference)
     FOR_EACH_ID(id, inference->unit->functions) {
         const struct function *function = unit_function(inference->unit, id);
         const struct contract *contract = written_contract(inference, id);
-        if (function->linkage & LINKAGE_UNDEFINED || (contract && contract->is_trusted))
+        if ((function->linkage & LINKAGE_UNDEFINED && !(function->flags & FUNCTION_UNDECLARED)) ||
+            (contract && contract->is_trusted))
             g_hash_table_insert(bodiless, GUINT_TO_POINTER(function->name), GUINT_TO_POINTER(id));
     }
     return bodiless;
@@ -150,14 +156,14 @@ static GHashTable *index_bodiless(const struct inference *inference)
 static void inference_init(struct inference *inference, const struct program *program,
                            const struct unit *code)
 {
-    *inference = (struct inference){
-        program,
-        code,
-        .digests = g_new0(struct digest, program->unit->functions->len),
-        .values = g_new0(const struct form *, program->unit->variables->len),
-        .cells = cells_new_table(),
-        .premises = premises_new_table(),
-        .is_library = program_has_callbacks(program)};
+    *inference =
+        (struct inference){program,
+                           code,
+                           .digests = g_new0(struct digest, program->unit->functions->len),
+                           .values = g_new0(const struct form *, program->unit->variables->len),
+                           .cells = cells_new_table(),
+                           .premises = premises_new_table(),
+                           .is_library = program_has_callbacks(program)};
     inference->bodiless = index_bodiless(inference);
     store_init(&inference->store);
     targets_find(&inference->targets, program, code);
@@ -197,12 +203,14 @@ static void analyse_functions(struct inference *inference, struct tally *tallies
 struct inferences inferences_find(const struct program *program, const gint *stop)
 {
     uint32_t count = program->unit->checks->len;
-    struct inferences found = {g_new0(struct inferred, count), count, .clauses = results_new_clauses()};
+    struct inferences found = {g_new0(struct inferred, count), count,
+                               .clauses = results_new_clauses()};
     if (program->contracts && program->contracts->is_concurrent)
         return found;
     struct inference inference;
     g_autofree struct tally *tallies = g_new0(struct tally, count);
-    inference_init(&inference, program, program->contracts ? &program->contracts->outline : program->unit);
+    inference_init(&inference, program,
+                   program->contracts ? &program->contracts->outline : program->unit);
     analyse_functions(&inference, tallies, stop);
     verdicts_draw(&inference, tallies, &found);
     found.work = inference.store.work;

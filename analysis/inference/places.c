@@ -8,7 +8,7 @@ const char *spell_scalar(const struct unit *unit, struct scalar shape)
     if (shape.is_pointer)
         return "char *";
     if (shape.bits == 8 || shape.bits == 16)
-        return shape.bits == 8 ? shape.is_signed ? "signed char" : "unsigned char"
+        return shape.bits == 8   ? shape.is_signed ? "signed char" : "unsigned char"
                : shape.is_signed ? "short"
                                  : "unsigned short";
     if (shape.bits == unit->header.int_bits)
@@ -21,7 +21,8 @@ const char *spell_scalar(const struct unit *unit, struct scalar shape)
 static void spell_name(struct speller *speller, string_id name, bool is_in_scope)
 {
     const char *text = unit_string(speller->unit, name);
-    speller->has_failed |= !is_in_scope || !(g_ascii_isalpha(*text) || *text == '_') || strchr(text, '.');
+    speller->has_failed |=
+        !is_in_scope || !(g_ascii_isalpha(*text) || *text == '_') || strchr(text, '.');
     g_string_append(speller->text, text);
 }
 
@@ -78,7 +79,8 @@ static type_id spell_pointer(struct speller *speller, const struct atom *base)
     type_id type = spell_value(speller, base);
     if (target_size(unit, base->view) <= target_size(unit, type) || !is_castable(unit, base->view))
         return unit_type(unit, type)->target;
-    g_autofree char *cast = g_strdup_printf("((%s)", unit_string(unit, unit_type(unit, base->view)->name));
+    g_autofree char *cast =
+        g_strdup_printf("((%s)", unit_string(unit, unit_type(unit, base->view)->name));
     g_string_insert(speller->text, (gssize)start, cast);
     g_string_append_c(speller->text, ')');
     return unit_type(unit, base->view)->target;
@@ -109,8 +111,8 @@ static struct form take_elements(struct form *offset, uint64_t size)
 {
     struct form index = draft_number(floor_divide(offset->constant, size));
     FOR_EACH_SUMMAND(item, offset)
-        if (item->factor % (int64_t)size == 0)
-            draft_add_atom(&index, item->atom, item->factor / (int64_t)size);
+    if (item->factor % (int64_t)size == 0)
+        draft_add_atom(&index, item->atom, item->factor / (int64_t)size);
     draft_add(offset, &index, -(wide_signed)size);
     return index;
 }
@@ -131,8 +133,8 @@ struct sought {
 static type_id descend(struct speller *speller, type_id type, struct form offset,
                        struct sought sought, const char *joint);
 
-static type_id descend_to_member(struct speller *speller, const struct type *type, struct form offset,
-                                 struct sought sought, const char *joint)
+static type_id descend_to_member(struct speller *speller, const struct type *type,
+                                 struct form offset, struct sought sought, const char *joint)
 {
     gsize length = speller->text->len;
     for (uint32_t index = 0; index < type->members.count; index++) {
@@ -140,10 +142,12 @@ static type_id descend_to_member(struct speller *speller, const struct type *typ
         struct form rest = offset;
         rest.constant -= member->bit_offset / 8;
         uint64_t size = size_of(speller->unit, member->type);
-        if (member->bit_field_width || rest.constant < 0 || (size && rest.constant >= size))
+        if (member->bit_field_width || member->is_volatile || rest.constant < 0 ||
+            (size && rest.constant >= size))
             continue;
         if (member->name)
-            g_string_append_printf(speller->text, "%s%s", joint, unit_string(speller->unit, member->name));
+            g_string_append_printf(speller->text, "%s%s", joint,
+                                   unit_string(speller->unit, member->name));
         type_id found = descend(speller, member->type, rest, sought, member->name ? "." : joint);
         if (found)
             return found;
@@ -152,8 +156,8 @@ static type_id descend_to_member(struct speller *speller, const struct type *typ
     return 0;
 }
 
-static type_id descend(struct speller *speller, type_id id, struct form offset, struct sought sought,
-                       const char *joint)
+static type_id descend(struct speller *speller, type_id id, struct form offset,
+                       struct sought sought, const char *joint)
 {
     const struct type *type = unit_type(speller->unit, id);
     if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)
@@ -173,7 +177,8 @@ static type_id descend(struct speller *speller, type_id id, struct form offset, 
                : 0;
 }
 
-static type_id spell_sought(struct speller *speller, const struct form *address, struct sought sought)
+static type_id spell_sought(struct speller *speller, const struct form *address,
+                            struct sought sought)
 {
     const struct atom *base = form_base(address);
     struct form offset = form_past_base(address);
@@ -198,7 +203,8 @@ type_id spell_place(struct speller *speller, const struct form *address, struct 
                     type_id preferred)
 {
     gsize start = speller->text->len;
-    type_id type = form_base(address) ? spell_sought(speller, address, (struct sought){shape, preferred}) : 0;
+    type_id type =
+        form_base(address) ? spell_sought(speller, address, (struct sought){shape, preferred}) : 0;
     if (type)
         return type;
     g_string_truncate(speller->text, start);
@@ -210,14 +216,15 @@ static type_id spell_raw_load(struct speller *speller, const struct atom *load)
 {
     const struct unit *unit = speller->unit;
     bool is_typed = load->shape.is_pointer && is_castable(unit, load->type);
-    const char *name =
-        is_typed ? unit_string(unit, unit_type(unit, load->type)->name) : spell_scalar(unit, load->shape);
+    const char *name = is_typed ? unit_string(unit, unit_type(unit, load->type)->name)
+                                : spell_scalar(unit, load->shape);
     struct form offset = form_past_base(load->operands[0]);
     if (!name || !form_base(load->operands[0])) {
         speller->has_failed = true;
         return 0;
     }
-    g_string_append_printf(speller->text, "*(%s%s*)(", name, g_str_has_suffix(name, "*") ? "" : " ");
+    g_string_append_printf(speller->text, "*(%s%s*)(", name,
+                           g_str_has_suffix(name, "*") ? "" : " ");
     spell_base(speller, form_base(load->operands[0]), true);
     if (!form_is(&offset, 0)) {
         g_string_append(speller->text, " + ");

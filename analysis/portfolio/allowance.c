@@ -18,6 +18,11 @@ bool allowance_is_scarce(uint32_t operations)
     return operations > TINY_UNIT;
 }
 
+uint64_t allowance_of_probe(uint32_t operations)
+{
+    return operations <= SMALL_UNIT ? MOST_ENTRY_WORK : 2 * LEAST_ENTRY_WORK;
+}
+
 void allowance_share_evenly(GArray *allowances, bool is_sparing)
 {
     uint64_t open = 0;
@@ -26,7 +31,8 @@ void allowance_share_evenly(GArray *allowances, bool is_sparing)
     FOR_EACH(struct allowance, allowance, allowances)
         allowance->work = is_sparing && allowance->extent.calls_outside && !allowance->is_main
                               ? LEAST_ENTRY_WORK
-                              : CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK, MOST_ENTRY_WORK);
+                              : CLAMP(UNIT_WORK / MAX(open, 1) * allowance->open, LEAST_ENTRY_WORK,
+                                      MOST_ENTRY_WORK);
 }
 
 static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool is_any_small)
@@ -35,7 +41,8 @@ static void give_turns(GArray *allowances, uint32_t turns, uint64_t work, bool i
         struct allowance *smallest = NULL;
         FOR_EACH(struct allowance, allowance, allowances)
             if (allowance->open && !allowance->work &&
-                (is_any_small ? allowance->extent.operations <= SMALL_ENTRY : !allowance->extent.calls_outside) &&
+                (is_any_small ? allowance->extent.operations <= SMALL_ENTRY
+                              : !allowance->extent.calls_outside) &&
                 (!smallest || allowance->extent.operations < smallest->extent.operations))
                 smallest = allowance;
         if (!smallest)

@@ -217,7 +217,10 @@ static void use_contracts(struct analysis *analysis)
     g_autofree bool *is_deduced = modular_deduce(&modular, analysis->given);
     FOR_EACH(struct entry, entry, analysis->entries)
         keep_undeduced(analysis, entry, is_deduced);
-    modular_probe(&modular, MOST_ENTRY_WORK);
+    uint32_t operations = call_graph_operations(analysis->call_graph);
+    modular_probe(&modular, analysis->options->effort == EFFORT_DEEP
+                                ? MOST_ENTRY_WORK
+                                : allowance_of_probe(operations));
 }
 
 static void look_for_blame(struct analysis *analysis)
@@ -264,8 +267,7 @@ static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
     uint64_t scale = 1;
-    analysis->is_thrifty = is_in_build(analysis) &&
-                           program_has_callbacks(analysis->program) &&
+    analysis->is_thrifty = is_in_build(analysis) && program_has_callbacks(analysis->program) &&
                            allowance_is_scarce(call_graph_operations(analysis->call_graph));
     FOR_EACH(struct entry, entry, analysis->entries) {
         keep_checks(analysis, entry->open, is_unproved);

@@ -79,6 +79,8 @@ struct typed typing_member(struct typing *typing, const struct acsl_node *node)
     struct member member = find_member(typing->unit, place.type, node->text);
     if (!place.is_place || !member.type)
         return typing_fail(typing, node, "there is no member '%s' here", node->text);
+    if (member.is_volatile)
+        return typing_refuse(typing, node, "a volatile member");
     if (member.bit_field_width || place.count)
         return typing_refuse(typing, node, place.count ? "a member of a range" : "a bit-field");
     place.formula = formula_of(typing->owner, FORMULA_OFFSET, place.formula,

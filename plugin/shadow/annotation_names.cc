@@ -84,14 +84,14 @@ static bool leads_to_volatile(tree type, hash_set<tree> &seen)
         return false;
     if (RECORD_OR_UNION_TYPE_P(type))
         for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-            if (leads_to_volatile(TREE_TYPE(field), seen))
+            if (!is_volatile_member(field) && leads_to_volatile(TREE_TYPE(field), seen))
                 return true;
     bool has_target = POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE;
     return TYPE_VOLATILE(type) || (has_target && leads_to_volatile(TREE_TYPE(type), seen));
 }
 
 /* What leads to volatile memory can be named as a location, but has no value that a clause could
-   rely on. */
+   rely on. A volatile member is refused by itself. */
 static void hide_volatile_value(tree declared)
 {
     hash_set<tree> seen;

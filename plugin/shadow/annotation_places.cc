@@ -243,6 +243,7 @@ static void make_addressable_in(tree block, const std::set<std::string> &names)
 
 tree annotations_settle(tree function, tree parsed)
 {
+    annotations_follow_definition(function);
     std::set<std::string> addressed;
     bool has_markers = false;
     for (auto each = comments.rbegin(); each != comments.rend(); ++each) {

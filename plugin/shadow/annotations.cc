@@ -12,6 +12,7 @@ namespace vouch
 std::vector<comment> comments;
 static size_t first_waiting; /* the comments from here on may belong to the next declaration */
 static std::vector<tree> recent_parameters;
+static std::pair<size_t, size_t> defining; /* the comments before the definition being read */
 
 bool precedes(location_t first, location_t second)
 {
@@ -125,7 +126,21 @@ void annotations_note_declaration(tree declaration)
 
 void annotations_note_definition(tree function)
 {
+    size_t first = first_waiting;
     attach_waiting_comments(function);
+    if (!current_function_decl)
+        defining = {first, first_waiting};
+}
+
+/* If the function was declared before, GCC has merged the two and freed the newer. */
+void annotations_follow_definition(tree function)
+{
+    if (decl_function_context(function))
+        return;
+    for (size_t index = defining.first; index < defining.second; index++)
+        if (comments[index].function)
+            comments[index].function = function;
+    defining = {};
 }
 
 /* With -save-temps the compiler reads text without comments. An annotation without text says so. */

@@ -12,6 +12,7 @@ namespace vouch
 void annotations_start();
 void annotations_note_declaration(tree declaration);
 void annotations_note_definition(tree function);
+void annotations_follow_definition(tree function);
 /* Gives the parsed body with each marker in its place. */
 tree annotations_settle(tree function, tree parsed);
 /* The markers with which each of the loop's iterations starts, last first. */

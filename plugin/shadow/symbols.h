@@ -11,6 +11,7 @@ type_id type_for(tree source);
 /* Whether values of the type are modelled: integers, pointers, binary32 and binary64. */
 bool is_scalar_type(tree type);
 /* For a scalar. A volatile one is kept in memory so that a read can let its contents escape. */
+bool is_volatile_member(tree field);
 bool needs_memory(tree declaration);
 wide_bits bits_of(tree number);
 

@@ -87,6 +87,11 @@ static std::string spell_type(tree type, const std::string &declarator)
     }
 }
 
+bool is_volatile_member(tree field)
+{
+    return DECL_NAME(field) && TYPE_VOLATILE(strip_array_types(TREE_TYPE(field)));
+}
+
 static span members_of(tree record)
 {
     std::vector<member> members;
@@ -101,6 +106,7 @@ static span members_of(tree record)
         entry.name = add_text(name_of(field));
         entry.type = type_for(declared ? declared : TREE_TYPE(field));
         entry.bit_field_width = declared ? tree_to_uhwi(DECL_SIZE(field)) : 0;
+        entry.is_volatile = is_volatile_member(field);
         members.push_back(entry);
     }
     span all = {members.empty() ? 0 : the_unit->members->len, (uint32_t)members.size()};
