@@ -32,7 +32,9 @@ static bool may_stay(void *data, struct atom *atom)
     const struct staying *staying = data;
     const struct form *hoped = hope_form(staying->pass, staying->facts,
                                          form_from_atom(staying->pass->store, atom), &(struct premises){0});
-    return !atom->shape.is_pointer && form_scope(hoped) != SCOPE_NONE;
+    bool is_wrapped_offset = atom->kind == ATOM_WRAP && atom->shape.is_signed &&
+                             atom->shape.bits == staying->pass->unit->header.pointer_bits;
+    return !atom->shape.is_pointer && !is_wrapped_offset && form_scope(hoped) != SCOPE_NONE;
 }
 
 static const struct form *estimate(struct judgement *judgement, const struct fact *facts,
@@ -50,7 +52,15 @@ static const struct form *estimate(struct judgement *judgement, const struct fac
 const struct form *judge_bound(struct judgement *judgement, const struct fact *facts,
                                struct form number)
 {
-    return estimate(judgement, facts, number, true, &(int64_t){0});
+    /* Counted in its own steps, a bound rounds down to a value that the number can have. */
+    int64_t step = MAX(form_divisor(&number), 1);
+    struct form bound = draft_number(number.constant);
+    number.constant = 0;
+    draft_divide(&number, step);
+    const struct form *steps = estimate(judgement, facts, number, true, &(int64_t){0});
+    if (steps)
+        draft_add(&bound, steps, step);
+    return steps ? store_form(judgement->pass->store, &bound) : NULL;
 }
 
 /* A premise that the path refutes would only hide that the check fails here. */

@@ -23,7 +23,19 @@ void look(void)
     assert(untouched == 1);      // proved
     assert(fixed_table[1] == 1); // proved
     assert(changed == 1);        // unproved
-    assert(table[1] == 1);       // unproved
+}
+
+void look_in_table(void)
+{
+    assert(table[1] == 1); // unproved
+}
+
+void look_behind_pointer(void)
+{
     assert(behind_pointer == 1); // unproved
-    assert(exported == 1);       // conditional
+}
+
+void look_at_exported(void)
+{
+    assert(exported == 1); // conditional
 }
