@@ -5,9 +5,28 @@ enum {
     LARGEST_JUDGED = 48
 };
 
-static const struct fact *with(struct pass *pass, const struct fact *facts, const struct form *truth)
+static const struct fact *with(struct pass *pass, const struct fact *facts,
+                               const struct form *truth)
 {
     return assume_truth(pass, facts, (struct fact){.form = truth});
+}
+
+/* A bound with what came in for the joined numbers, which saves its proof a step. */
+static const struct form *on_way(struct pass *pass, const struct form *truth,
+                                 const struct join *join, uint32_t way)
+{
+    if (!truth->count || truth_atom(truth)->kind != ATOM_AT_MOST)
+        return pass->store->zero;
+    const struct form *number = truth_atom(truth)->operands[0];
+    struct form draft = *number;
+    FOR_EACH_SUMMAND(item, number)
+    if (item->atom->kind == ATOM_JOINED && item->atom->join == join &&
+        !item->atom->shape.is_pointer) {
+        draft_add_atom(&draft, item->atom, -item->factor);
+        draft_add(&draft, item->atom->incoming[way], item->factor);
+    }
+    const struct form *bound = truth_at_most(pass, draft);
+    return truth_is_positive(truth) ? bound : form_negation(pass->store, bound);
 }
 
 bool judge_by_ways(struct judgement *judgement, const struct fact *facts, const struct form *truth,
@@ -16,9 +35,13 @@ bool judge_by_ways(struct judgement *judgement, const struct fact *facts, const 
     struct join *join = join_to_split(facts, form);
     if (!join || (judgement->splits -= (int)join->count) < 0)
         return false;
-    for (uint32_t way = 0; way < join->count; way++)
-        if (!judge_truth(judgement, join_take_way(judgement->pass, facts, join, way), truth))
+    for (uint32_t way = 0; way < join->count; way++) {
+        const struct fact *taken = join_take_way(judgement->pass, facts, join, way);
+        if (taken &&
+            !truth_follows(judgement->pass, taken, on_way(judgement->pass, truth, join, way)) &&
+            !judge_truth(judgement, taken, truth))
             return false;
+    }
     return true;
 }
 
@@ -30,8 +53,9 @@ struct staying {
 static bool may_stay(void *data, struct atom *atom)
 {
     const struct staying *staying = data;
-    const struct form *hoped = hope_form(staying->pass, staying->facts,
-                                         form_from_atom(staying->pass->store, atom), &(struct premises){0});
+    const struct form *hoped =
+        hope_form(staying->pass, staying->facts, form_from_atom(staying->pass->store, atom),
+                  &(struct premises){0});
     bool is_wrapped_offset = atom->kind == ATOM_WRAP && atom->shape.is_signed &&
                              atom->shape.bits == staying->pass->unit->header.pointer_bits;
     return !atom->shape.is_pointer && !is_wrapped_offset && form_scope(hoped) != SCOPE_NONE;
@@ -77,7 +101,8 @@ static bool require_estimate(struct judgement *judgement, const struct fact *fac
 {
     struct pass *pass = judgement->pass;
     const struct form *number = truth_atom(truth)->operands[0];
-    struct form bound = truth_is_positive(truth) ? *number : draft_sum(pass->store->one, -1, number, 0);
+    struct form bound =
+        truth_is_positive(truth) ? *number : draft_sum(pass->store->one, -1, number, 0);
     int64_t scale;
     const struct form *found = estimate(judgement, facts, bound, false, &scale);
     return found && require(judgement, facts,
@@ -105,19 +130,21 @@ static void note_given(struct judgement *judgement, const struct fact *facts,
 {
     const struct atom *atom = truth_atom(truth);
     const struct form *subject = atom->operands[0] ?: truth;
-    FOR_EACH_FACT(fact, facts) {
+    FOR_EACH_FACT(fact, facts)
+    {
         if (!fact->check || !(fact->signature & subject->signature))
             continue;
         bool is_related = fact->form == truth;
         FOR_EACH_SUMMAND(item, subject)
-            is_related |= fact->kind == FACT_AT_MOST && form_factor(fact->form, item->atom);
+        is_related |= fact->kind == FACT_AT_MOST && form_factor(fact->form, item->atom);
         if (!is_related)
             continue;
-        bool is_free = atom->kind == ATOM_AT_MOST &&
-                       facts_prove_unaided(judgement->pass->store, facts,
-                                           truth_is_positive(truth)
-                                               ? *subject
-                                               : draft_sum(judgement->pass->store->one, -1, subject, 0));
+        bool is_free =
+            atom->kind == ATOM_AT_MOST &&
+            facts_prove_unaided(judgement->pass->store, facts,
+                                truth_is_positive(truth)
+                                    ? *subject
+                                    : draft_sum(judgement->pass->store->one, -1, subject, 0));
         judgement->given = is_free ? judgement->given : fact->check;
         return;
     }
@@ -174,7 +201,8 @@ static bool judge_not_both(struct judgement *judgement, const struct fact *facts
     if (holds || !may_assume)
         return holds;
     if (truth_atom(both->operands[0])->kind == ATOM_SAME_OBJECT)
-        return judge_truth(judgement, facts, form_negation(judgement->pass->store, both->operands[0]));
+        return judge_truth(judgement, facts,
+                           form_negation(judgement->pass->store, both->operands[0]));
     return assume_simple(judgement, facts, truth) || judge_side(judgement, facts, both, 1) ||
            judge_side(judgement, facts, both, 0);
 }
@@ -184,7 +212,8 @@ static bool avoid_path(struct judgement *judgement, const struct fact *facts)
 {
     struct pass *pass = judgement->pass;
     int branches = 0;
-    FOR_EACH_FACT(fact, facts) {
+    FOR_EACH_FACT(fact, facts)
+    {
         if (fact->kind == FACT_PASSED && !branches) {
             bool holds = (judgement->splits -= (int)fact->join->count) >= 0;
             for (uint32_t way = 0; way < fact->join->count && holds; way++)

@@ -1,4 +1,6 @@
 /* Upper bounds of a form, by eliminating its atoms one at a time. */
+#include <string.h>
+
 #include "analysis/inference/facts.h"
 
 enum {
@@ -6,7 +8,7 @@ enum {
     MOST_USES = 2,      /* of one relation */
     MOST_REMEMBERED = 16,
     DEEPEST = 5, /* relations in one derivation */
-    PROOF_STEPS = 150,
+    PROOF_STEPS = 240,
     RANGE_STEPS = 16,
     LARGEST_SCALE = 1 << 20,
     SMALL_BOUND = 16,
@@ -40,7 +42,25 @@ struct search {
     bool must_divide;
     wide_signed loosest; /* constant bound that it may use */
     struct estimate *estimate;
+    uint32_t found_at; /* the depth of its first derivation */
 };
+
+/* Of two that differ only in their constant, the tighter is kept. */
+static void add_relation(struct bounds *bounds, const struct fact *fact)
+{
+    const struct form *form = fact->form;
+    for (uint32_t index = 0; index < bounds->count; index++) {
+        const struct form *known = bounds->relations[index]->form;
+        if (known->count != form->count ||
+            memcmp(known->summands, form->summands, form->count * sizeof(struct summand)) != 0)
+            continue;
+        if (form->constant > known->constant)
+            bounds->relations[index] = fact;
+        return;
+    }
+    if (bounds->count < MOST_RELATIONS)
+        bounds->relations[bounds->count++] = fact;
+}
 
 static void collect_bounds(struct search *search, struct bounds *bounds)
 {
@@ -59,9 +79,8 @@ static void collect_bounds(struct search *search, struct bounds *bounds)
             continue;
         if (fact->form->count == 1)
             bounds->constant = MIN(bounds->constant, -fact->form->constant);
-        else if (bounds->count < MOST_RELATIONS &&
-                 !(search->skips_loose && fact->form->constant < -LOOSE_BOUND))
-            bounds->relations[bounds->count++] = fact;
+        else if (!search->skips_loose || fact->form->constant >= -LOOSE_BOUND)
+            add_relation(bounds, fact);
     }
 }
 
@@ -91,14 +110,23 @@ static const struct summand *newest_to_go(const struct search *search, const str
     return newest;
 }
 
+/* The search goes on, since a slightly longer derivation may give the same with a lower constant.
+ */
 static bool accept_estimate(struct search *search, struct estimate estimate)
 {
     if (form_divisor(&estimate.form) % estimate.scale == 0) {
         draft_divide(&estimate.form, estimate.scale);
         estimate.scale = 1;
     }
+    if (estimate.scale != 1 && search->must_divide)
+        return false;
+    struct form gain = draft_sum(&search->estimate->form, -1, &estimate.form, 0);
+    if (!search->found_at)
+        search->found_at = search->deepest;
+    else if (gain.count || gain.constant <= 0 || estimate.scale != search->estimate->scale)
+        return false;
     *search->estimate = estimate;
-    return estimate.scale == 1 || !search->must_divide;
+    return false;
 }
 
 static bool descend(struct search *search, const struct estimate *estimate, uint32_t depth);
@@ -171,7 +199,8 @@ static bool deepen(struct search *search, const struct form *form)
     for (search->deepest = 1; search->deepest <= DEEPEST && search->is_cut && !has_ended;
          search->deepest++) {
         search->is_cut = false;
-        has_ended = descend(search, &(struct estimate){*form, 1}, 0);
+        has_ended = descend(search, &(struct estimate){*form, 1}, 0) ||
+                    (search->found_at && search->deepest > search->found_at);
     }
     search->remembered = NULL;
     return has_ended;
@@ -239,7 +268,9 @@ bool facts_estimate(struct store *store, const struct fact *facts, struct form f
                                 must_divide,
                                 loosest[turn],
                                 estimate};
-        if (deepen(&search, &form))
+        *estimate = (struct estimate){0};
+        deepen(&search, &form);
+        if (search.found_at)
             return true;
     }
     return false;
