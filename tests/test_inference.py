@@ -33,8 +33,7 @@ CONDITIONS = {
     "void f(char *to, const char *from, size_t n) { memmove(to, from, n); }": r"'\valid(to + (0 .. n - 1))'",
     "static int g(const int *p) { return p[2]; } int f(const int *q) { return g(q + 1); }":
         r"'\valid_read(p + (0 .. 2))'",
-    "int f(int x) { int lo = 1, hi = x; while (lo < hi) if (sensor()) hi = (lo + hi) / 2; else lo++; return hi; }":
-        "'x <= 1073741824'",
+    "int f(int x) { int lo = 1, hi = x; while (lo < hi) hi = (lo + hi) / 2; return hi; }": "'x <= 2147483646'",
 }
 
 

@@ -8,7 +8,7 @@ enum {
     MOST_USES = 2,      /* of one relation */
     MOST_REMEMBERED = 16,
     DEEPEST = 5, /* relations in one derivation */
-    PROOF_STEPS = 240,
+    PROOF_STEPS = 160,
     RANGE_STEPS = 16,
     LARGEST_SCALE = 1 << 20,
     SMALL_BOUND = 16,
@@ -29,7 +29,7 @@ struct search {
     const struct fact *facts;
     int steps;
     bool is_unaided;
-    bool skips_loose; /* relations as weak as those that rule out an overflow */
+    bool skips_loose; /* bounds as weak as those that rule out an overflow */
     uint32_t deepest;
     bool is_cut; /* a deeper search would try more */
     const struct fact *used[DEEPEST];
@@ -134,7 +134,8 @@ static bool descend(struct search *search, const struct estimate *estimate, uint
 static bool try_constant(struct search *search, const struct estimate *estimate,
                          struct summand item, wide_signed bound, uint32_t depth)
 {
-    if (ABS(bound) >= (search->may_stay ? search->loosest : UNBOUNDED))
+    if (ABS(bound) >= (search->may_stay ? search->loosest : UNBOUNDED) ||
+        (search->skips_loose && bound > LOOSE_BOUND))
         return false;
     struct estimate next = *estimate;
     struct form constant = draft_number(bound);
