@@ -16,7 +16,8 @@ static void raise_by(GHashTable *table, uint32_t key, uint32_t amount)
                             GUINT_TO_POINTER(lookup(table, key) + amount));
 }
 
-/* In reverse postorder, after a blank one. `starts` maps the first location of each to its index. */
+/* In reverse postorder, after a blank one. `starts` maps the first location of each to its index.
+ */
 static GArray *cut(const struct unit *unit, const GArray *locations, GHashTable *starts)
 {
     g_autoptr(GHashTable) arrivals = g_hash_table_new(NULL, NULL);
@@ -99,9 +100,15 @@ static void find_live(const struct unit *unit, function_id function, struct body
     body->inputs = liveness_list(liveness, body_stretch(body, 1)->first);
     FOR_EACH(variable_id, variable, body->inputs)
         raise_by(counts, *variable, 1);
+    /* Past a side entry, even a variable with one assignment can be carried round a loop. */
     FOR_EACH_ID(position, body->stretches) {
         struct stretch *stretch = body_stretch(body, position);
         stretch->live = liveness_list(liveness, stretch->first);
+        for (guint slot = 0; stretch->has_side_entry && slot < stretch->live->len; slot++)
+            raise_by(counts, g_array_index(stretch->live, variable_id, slot), 1);
+    }
+    FOR_EACH_ID(position, body->stretches) {
+        struct stretch *stretch = body_stretch(body, position);
         guint kept = 0;
         FOR_EACH(variable_id, variable, stretch->live)
             if (lookup(counts, *variable) > 1)
@@ -113,18 +120,23 @@ static void find_live(const struct unit *unit, function_id function, struct body
     liveness_free(liveness);
 }
 
+static void note_side_entries(struct body *body, uint32_t source, uint32_t target)
+{
+    for (uint32_t head = body_stretch(body, target)->enclosing; head > source;
+         head = body_stretch(body, head)->enclosing)
+        body_stretch(body, head)->has_side_entry = true;
+}
+
 static void inspect_loops(struct body *body)
 {
-    /* By position: the innermost head around it, other than itself. */
-    g_autofree uint32_t *heads = g_new0(uint32_t, body->stretches->len);
     FOR_EACH_ID(position, body->stretches)
         for (uint32_t inner = position + 1; inner < body_stretch(body, position)->loop_end; inner++)
-            heads[inner] = position;
+            body_stretch(body, inner)->enclosing = position;
     FOR_EACH_ID(position, body->stretches) {
         const struct stretch *stretch = body_stretch(body, position);
         body->has_loop |= stretch->loop_end != 0;
-        body->is_irreducible |=
-            heads[stretch->next] > position || heads[stretch->otherwise] > position;
+        note_side_entries(body, position, stretch->next);
+        note_side_entries(body, position, stretch->otherwise);
     }
 }
 

@@ -8,6 +8,8 @@ struct stretch {
     location_id first, last;
     uint32_t next, otherwise; /* positions; 0 for none */
     uint32_t loop_end;        /* for the head of a loop, the position after the loop; else 0 */
+    uint32_t enclosing;       /* the innermost head around it, other than itself; or 0 */
+    bool has_side_entry;      /* for a head: its loop can be entered in the middle */
     /* Of variable_id: the live variables that have several assignments. The value of any other is
        simply the latest, since its one assignment comes before every read. */
     GArray *live;
@@ -19,7 +21,6 @@ struct body {
     GArray *inputs;    /* of variable_id: all that are live at the start */
     uint32_t size;     /* operations */
     bool has_loop;
-    bool is_irreducible; /* a loop can be entered in its middle */
 };
 
 struct body *body_new(const struct unit *unit, function_id function);

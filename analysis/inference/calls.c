@@ -23,7 +23,8 @@ static const struct form *caller_value(void *data, struct atom *leaf)
     if (leaf->kind == ATOM_GLOBAL)
         return address_of_global(pass, leaf->detail);
     const struct form *value = NULL;
-    for (uint32_t index = 0; leaf->kind == ATOM_PARAMETER && index < call->parameters.count; index++)
+    for (uint32_t index = 0; leaf->kind == ATOM_PARAMETER && index < call->parameters.count;
+         index++)
         if (unit_list_item(pass->unit, call->parameters, index) == leaf->detail)
             value = call->arguments[index];
     const struct form *address =
@@ -58,7 +59,8 @@ static const struct form **read_arguments(struct pass *pass, struct state *state
 static struct moment instantiate_effect(struct pass *pass, struct state *before, function_id callee,
                                         const struct form *const *arguments, struct moment effect)
 {
-    const struct form *address = call_instantiate(pass, before, callee, arguments, effect.area.address);
+    const struct form *address =
+        call_instantiate(pass, before, callee, arguments, effect.area.address);
     effect.aim = call_instantiate(pass, before, callee, arguments, effect.aim);
     effect.area.address = NULL;
     if (address)
@@ -105,7 +107,7 @@ static const struct form *run_in_place(struct pass *pass, struct state *state, f
 {
     const struct body *body = pass_body(pass->inference, callee);
     struct digest *digest = &pass->inference->digests[callee];
-    if (body->is_irreducible || digest->is_running || pass->depth == DEEPEST_INLINED) {
+    if (digest->is_running || pass->depth == DEEPEST_INLINED) {
         pass->has_failed = true;
         return NULL;
     }
@@ -167,13 +169,11 @@ void call_function(struct pass *pass, struct state *state, const struct operatio
 void call_outside(struct pass *pass, struct state *state, const struct operation *outside)
 {
     uint32_t limits = outside->detail;
-    struct moment model = {
-        MOMENT_OUTSIDE,
-        .scope = FIRST_CALL_SCOPE + pass->outside_calls->len,
-        .function = GPOINTER_TO_UINT(
-            g_hash_table_lookup(pass->inference->bodiless, GUINT_TO_POINTER(outside->text))),
-        .is_idle = limits & OUTSIDE_NO_WRITE && limits & OUTSIDE_NO_CALLBACK,
-        .arguments = read_arguments(pass, state, outside)};
+    struct moment model = {MOMENT_OUTSIDE, .scope = FIRST_CALL_SCOPE + pass->outside_calls->len,
+                           .function = GPOINTER_TO_UINT(g_hash_table_lookup(
+                               pass->inference->bodiless, GUINT_TO_POINTER(outside->text))),
+                           .is_idle = limits & OUTSIDE_NO_WRITE && limits & OUTSIDE_NO_CALLBACK,
+                           .arguments = read_arguments(pass, state, outside)};
     history_add(pass, &state->memory, model);
     model.is_idle = limits & OUTSIDE_NO_FREE && limits & OUTSIDE_NO_CALLBACK;
     model.is_idle |= written_frees_nothing(pass->inference, model.function);

@@ -10,9 +10,12 @@ enum {
 static struct loop *loop_new(struct pass *pass, const struct stretch *head)
 {
     struct loop *loop = g_new(struct loop, 1);
-    *loop = (struct loop){pass->site, g_array_new(FALSE, FALSE, sizeof(struct carried)),
+    *loop = (struct loop){pass->site,
+                          head->has_side_entry,
+                          g_array_new(FALSE, FALSE, sizeof(struct carried)),
                           g_array_new(FALSE, FALSE, sizeof(struct guess)),
-                          g_hash_table_new(NULL, NULL), .spared_cells = g_ptr_array_new()};
+                          g_hash_table_new(NULL, NULL),
+                          .spared_cells = g_ptr_array_new()};
     for (uint32_t slot = 0; slot < head->live->len; slot++) {
         variable_id variable = g_array_index(head->live, variable_id, slot);
         const struct type *type = unit_type_of(pass->unit, variable);
@@ -42,8 +45,8 @@ void loop_free(gpointer data)
 bool loop_follows(const struct pass *pass, const struct loop *loop, const struct form *form)
 {
     FOR_EACH_SUMMAND(item, form)
-        if (item->atom->pass != pass->store->pass || item->atom->birth >= loop->start)
-            return false;
+    if (item->atom->pass != pass->store->pass || item->atom->birth >= loop->start)
+        return false;
     return true;
 }
 
@@ -53,7 +56,7 @@ static void carry(struct pass *pass, struct loop *loop, struct state *state,
     struct store *store = pass->store;
     uint32_t index = (uint32_t)(carried - &g_array_index(loop->carried, struct carried, 0));
     carried->initial = value_exact(pass, state, initial, carried->shape);
-    if (pass->is_blind || !form_base(initial))
+    if (pass->is_blind || loop->has_side_entry || !form_base(initial))
         carried->stride = 0;
     struct scalar shape = carried->stride ? (struct scalar){0} : carried->shape;
     struct atom model = {ATOM_CARRIED,
@@ -227,6 +230,6 @@ void loop_close(struct pass *pass, struct loop *loop, GArray *rounds)
     }
     FOR_EACH(const struct round, round, rounds)
         guesses_check(pass, loop, round);
-    if (pass->round <= LAST_GUESSING_ROUND && rounds->len)
+    if (pass->round <= LAST_GUESSING_ROUND && rounds->len && !loop->has_side_entry)
         guesses_add(pass, loop, rounds);
 }

@@ -1,5 +1,6 @@
 /* What the passes over a function have learnt of one loop. They start from the hope that the loop
-   leaves memory alone and that its pointers stay in their objects, and give up what proves false. */
+   leaves memory alone and that its pointers stay in their objects, and give up what proves false.
+ */
 #ifndef VOUCH_INFERENCE_LOOPS_H
 #define VOUCH_INFERENCE_LOOPS_H
 
@@ -34,8 +35,9 @@ struct guess {
 
 struct loop {
     uint32_t site;
-    GArray *carried; /* of struct carried */
-    GArray *guesses; /* of struct guess */
+    bool has_side_entry; /* then its values have no one start to guess from */
+    GArray *carried;     /* of struct carried */
+    GArray *guesses;     /* of struct guess */
     GHashTable *changed_cells;
     /* These belong to the present pass. */
     uint32_t start, first_test;

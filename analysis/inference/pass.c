@@ -21,6 +21,7 @@ struct activation {
     struct pass *pass;
     const struct body *body;
     uint32_t site;
+    uint32_t position; /* that is running */
     GArray **arrivals; /* by position, of struct round; position 0 gets the returns */
 };
 
@@ -37,16 +38,31 @@ static void arrive(struct activation *activation, uint32_t position, struct roun
     g_array_append_val(activation->arrivals[position], arrival);
 }
 
+static void carry_to(struct activation *activation, uint32_t position, struct state state,
+                     bool is_side_entry)
+{
+    struct pass *pass = activation->pass;
+    const struct stretch *target = body_stretch(activation->body, position);
+    const struct form **values = STORE_NEW(pass->store, const struct form *, target->live->len);
+    for (guint slot = 0; slot < target->live->len; slot++) {
+        variable_id variable = g_array_index(target->live, variable_id, slot);
+        values[slot] = is_side_entry && g_array_index(target->changed, bool, slot)
+                           ? value_any(pass, pass_shape(pass, variable),
+                                       pass->inference->targets.of_variable[variable])
+                           : pass->inference->values[variable];
+    }
+    arrive(activation, position, (struct round){state, .values = values});
+}
+
+/* A run that enters a loop in its middle may come round to the head, so it arrives there too. */
 static void go_to(struct activation *activation, uint32_t position, struct state state)
 {
     if (!position || !state.facts)
         return;
-    struct pass *pass = activation->pass;
-    const GArray *live = body_stretch(activation->body, position)->live;
-    const struct form **values = STORE_NEW(pass->store, const struct form *, live->len);
-    for (guint slot = 0; slot < live->len; slot++)
-        values[slot] = pass->inference->values[g_array_index(live, variable_id, slot)];
-    arrive(activation, position, (struct round){state, .values = values});
+    carry_to(activation, position, state, false);
+    for (uint32_t head = body_stretch(activation->body, position)->enclosing;
+         head > activation->position; head = body_stretch(activation->body, head)->enclosing)
+        carry_to(activation, head, state, true);
 }
 
 static struct join *join_arrivals(struct pass *pass, const GArray *arrivals, struct state *state)
@@ -106,7 +122,8 @@ static void branch(struct activation *activation, const struct stretch *stretch,
     note_test(pass, truth);
     for (int side = 0; side < 2; side++) {
         struct state taken = state;
-        struct fact claim = {.form = side ? form_negation(pass->store, truth) : truth, .is_branch = true};
+        struct fact claim = {.form = side ? form_negation(pass->store, truth) : truth,
+                             .is_branch = true};
         taken.facts = join_narrow(pass, assume_truth(pass, state.facts, claim), truth);
         go_to(activation, targets[side], taken);
     }
@@ -117,6 +134,7 @@ static void run_stretch(struct activation *activation, uint32_t position, struct
     struct pass *pass = activation->pass;
     const struct stretch *stretch = body_stretch(activation->body, position);
     const struct operation *operation = NULL;
+    activation->position = position;
     for (location_id location = stretch->first; state.facts; location = operation->next) {
         operation = unit_operation(pass->unit, location);
         move_to(activation, location);
@@ -187,7 +205,7 @@ const struct form *pass_enter(struct pass *pass, struct state *state, function_i
 {
     const struct body *body = pass_body(pass->inference, function);
     g_autofree GArray **arrivals = g_new0(GArray *, body->stretches->len);
-    struct activation activation = {pass, body, pass_next_site(pass), arrivals};
+    struct activation activation = {pass, body, pass_next_site(pass), .arrivals = arrivals};
     uint32_t site = pass->site, parts = pass->parts;
     move_to(&activation, 0);
     bind_inputs(pass, state, function, arguments);
@@ -258,7 +276,6 @@ bool pass_run(struct pass *pass, struct inference *inference, function_id functi
                           function,
                           .is_own = true,
                           .is_unstable = true,
-                          .has_failed = body->is_irreducible,
                           .duties = g_array_new(FALSE, FALSE, sizeof(struct duty)),
                           .outside_calls = g_array_new(FALSE, FALSE, sizeof(struct outside_call)),
                           .tests = g_ptr_array_new(),
@@ -266,7 +283,8 @@ bool pass_run(struct pass *pass, struct inference *inference, function_id functi
                           .apart = g_ptr_array_new(),
                           .loads = g_hash_table_new(NULL, NULL),
                           .loops = g_hash_table_new_full(NULL, NULL, NULL, loop_free)};
-    uint64_t limit = pass->store->work + (uint64_t)MAX(body->size, LEAST_OPERATIONS) * GUESSING_WORK;
+    uint64_t limit =
+        pass->store->work + (uint64_t)MAX(body->size, LEAST_OPERATIONS) * GUESSING_WORK;
     for (; pass->is_unstable && !pass->has_failed; pass->round++) {
         pass->is_blind = pass->round == MOST_ROUNDS || pass->store->work > limit;
         run_round(pass);
