@@ -19,7 +19,7 @@ PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGE
 COMMON_FLAGS := -I. $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(PACKAGE_FLAGS)
 
 CORE_SOURCES := $(wildcard analysis/*/*.c witness/*.c witness/clauses/*.c witness/outline/*.c witness/replay/*.c witness/validate/*.c)
-DRIVER_SOURCES := $(wildcard driver/*.c driver/report/*.c)
+DRIVER_SOURCES := $(wildcard command/*.c driver/*.c driver/*/*.c)
 IDE_SOURCES := $(wildcard ide/*.c ide/lsp/*.c ide/dap/*.c)
 PLUGIN_SOURCES := $(filter-out plugin/loader.cc,$(wildcard plugin/*.cc plugin/*/*.cc))
 LIBRARY_SOURCES := $(sort $(wildcard library/*.c))

@@ -13,9 +13,6 @@ enum exit_status command_report(struct arguments *arguments);
 enum exit_status command_replay(struct arguments *arguments);
 enum exit_status command_validate(struct arguments *arguments);
 
-/* Defined in ide/. */
-enum exit_status command_lsp(struct arguments *arguments);
-
 /* What the plugin runs: the file is the source, the flags are the compiler's command line, and the
    results go to standard output as JSON. */
 enum exit_status command_worker(struct arguments *arguments);

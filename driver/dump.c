@@ -5,7 +5,7 @@
 #include "analysis/cfa/dot.h"
 #include "analysis/cfa/print.h"
 #include "analysis/cfa/storage.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/pipeline/prepare.h"
 #include "driver/installation.h"
 #include "driver/shadow.h"
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/cfa/storage.h"
+#include "analysis/pipeline/prepare.h"
 #include "analysis/system/process.h"
 #include "driver/installation.h"
 

@@ -14,7 +14,7 @@ struct job {
     int input;       /* a memory file that stands for standard input, or 0 */
     double deadline; /* the value of cpu_seconds_used() by which all must be over */
     bool shows_progress;
-    char **trace; /* optional: receives the shadow compile's (see plugin/trace.h) */
+    char **trace; /* optional: receives the shadow compile's (see plugin/compiler/trace.h) */
     /* Optional. Called every few milliseconds, in the analyses' process, with the results so far.
        They may be read while `lock` is held. */
     void (*observe)(const struct job *job, const struct results *results, GMutex *lock);

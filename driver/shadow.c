@@ -7,7 +7,7 @@
 #include "analysis/cfa/storage.h"
 #include "analysis/system/process.h"
 #include "driver/installation.h"
-#include "plugin/shadow/flags.h"
+#include "analysis/options/shadow_flags.h"
 
 enum attempt {
     WITH_ASSERTS,

@@ -12,6 +12,7 @@
 #include "analysis/cache/memo.h"
 #include "analysis/cache/store.h"
 #include "analysis/cfa/storage.h"
+#include "analysis/pipeline/prepare.h"
 #include "analysis/portfolio/analyse.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"

@@ -1,6 +1,6 @@
 #include "plugin/diagnostics.h"
 
-#include "plugin/versions.h"
+#include "plugin/compiler/versions.h"
 
 #include "gcc-rich-location.h"
 

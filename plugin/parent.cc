@@ -14,7 +14,7 @@
 #include "plugin/probes.h"
 #include "plugin/recording.h"
 #include "plugin/shortcut.h"
-#include "plugin/trace.h"
+#include "plugin/compiler/trace.h"
 #include "witness/files.h"
 #include "witness/parcel.h"
 

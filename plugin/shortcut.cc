@@ -6,7 +6,7 @@
 #include "analysis/cache/key.h"
 #include "analysis/cache/store.h"
 #include "analysis/system/process.h"
-#include "plugin/trace.h"
+#include "plugin/compiler/trace.h"
 
 /* The coarsest file times in use. */
 static const time_t seconds_per_stamp = 2;

@@ -5,7 +5,7 @@
 #include "analysis/options/properties.h"
 #include "analysis/version.h"
 #include "witness/convert.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 enum {
     MANY_INPUTS = 10000,

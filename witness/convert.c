@@ -1,6 +1,6 @@
 #include "witness/convert.h"
 
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 #include "witness/read.h"
 #include "witness/sites.h"
 

@@ -3,7 +3,7 @@
 #define VOUCH_WITNESS_READ_H
 
 #include "analysis/options/options.h"
-#include "witness/source.h"
+#include "witness/outline/source.h"
 #include "witness/witness.h"
 
 /* The contents decide the format. NULL, with the cause in `error`, when the file is no witness. */

@@ -3,7 +3,7 @@
 #define VOUCH_BLAME_ROUTES_H
 
 #include "analysis/blame/shape.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 struct routes *routes_new(const struct program *program, struct shapes *shapes);
 void routes_free(struct routes *routes);

@@ -7,7 +7,7 @@
 #ifndef VOUCH_CACHE_FOOTPRINT_H
 #define VOUCH_CACHE_FOOTPRINT_H
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 /* Numbers count from 1, and 0 stands for none on both sides. */
 struct numbering {

@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 GChecksum *key_new(const char *kind, const char *installation, const struct options *options);
 
 /* What the plugin and its worker must agree on, for one's key to stand for the other's results. The
-   trace is that of plugin/trace.h. The caller frees the digest. */
+   trace is that of plugin/compiler/trace.h. The caller frees the digest. */
 char *key_of_view(const char *installation, const struct options *options, const char *trace);
 
 void key_add_number(GChecksum *key, uint64_t number);

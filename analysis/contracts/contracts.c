@@ -109,6 +109,7 @@ void contracts_start(struct preparation *preparation)
         (options->svcomp || !unit_find_function(unit, "__VERIFIER_assume")))
         return;
     struct contracts *contracts = preparation->program->contracts = g_new0(struct contracts, 1);
+    preparation->program->free_contracts = contracts_free;
     contracts->specification = specification_read(unit);
     contracts->call_checks = g_hash_table_new(NULL, NULL);
     contracts->write_checks = g_hash_table_new(NULL, NULL);

@@ -5,7 +5,7 @@
 #define VOUCH_DEDUCTION_DEDUCTION_H
 
 #include "analysis/contracts/contracts.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 struct conclusion {
     bool is_proved; /* for every entry point */

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/results/results.h"
 
 struct inquiry {

@@ -4,7 +4,7 @@
 #define VOUCH_EXPLORER_CHART_H
 
 #include "analysis/explorer/state.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 enum meeting {
     MEETING_NONE,

@@ -4,11 +4,11 @@
 #ifndef VOUCH_INFERENCE_INFERENCE_H
 #define VOUCH_INFERENCE_INFERENCE_H
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/results/results.h"
 
 enum outcome {
-    OUTCOME_UNSEEN,    /* it is of a kind, or in a function, that inference does not handle */
+    OUTCOME_UNSEEN, /* it is of a kind, or in a function, that inference does not handle */
     OUTCOME_UNDECIDED,
     OUTCOME_CONDITIONAL,
     OUTCOME_PROVED,
@@ -23,7 +23,7 @@ enum footing {
 
 struct inferred {
     enum outcome outcome;
-    check_id given;  /* a check that the proof leans on, or none */
+    check_id given; /* a check that the proof leans on, or none */
     enum footing footing;
     GArray *clauses; /* of struct inferred_clause, for OUTCOME_CONDITIONAL */
 };

@@ -3,7 +3,7 @@
 #ifndef VOUCH_INFERENCE_TARGETS_H
 #define VOUCH_INFERENCE_TARGETS_H
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 typedef uint64_t target_set;
 
@@ -16,13 +16,13 @@ enum {
 struct targets {
     target_set *of_variable, *of_object, *of_result;
     target_set contents[TARGET_GROUPS];
-    target_set shared;    /* the groups that outside code may reach, TARGET_FOREIGN among them */
-    target_set heap;      /* the groups of heap objects */
+    target_set shared; /* the groups that outside code may reach, TARGET_FOREIGN among them */
+    target_set heap;   /* the groups of heap objects */
     /* The groups that may hold uninitialised bytes. Memory from outside is taken to hold none, but
        where `leaks_unwritten` is set, the file itself may copy some there. */
     target_set unwritten;
     bool leaks_unwritten;
-    bool *is_assigned;    /* by variable */
+    bool *is_assigned; /* by variable */
 };
 
 /* `code` holds the program's functions, before or after weaving. */

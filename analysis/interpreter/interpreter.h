@@ -3,7 +3,7 @@
 #ifndef VOUCH_INTERPRETER_INTERPRETER_H
 #define VOUCH_INTERPRETER_INTERPRETER_H
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/results/results.h"
 
 /* The value of one execution of an OP_HAVOC or OP_UNMODELLED. A pointer's value is a plain address.

@@ -10,7 +10,7 @@
 #ifndef VOUCH_MODEL_MODEL_H
 #define VOUCH_MODEL_MODEL_H
 
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/smt/budget.h"
 #include "analysis/term/walk.h"
 

@@ -5,7 +5,7 @@
 #define VOUCH_MODULES_ROLES_H
 
 #include "analysis/modules/habits.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 enum {
     MOST_PARAMETERS = FOLLOWED_PARAMETERS,

@@ -6,7 +6,7 @@
 #define VOUCH_MODULES_WALK_H
 
 #include "analysis/modules/cells.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 /* In every run, `variable` lies in `range` just after the operation at `location`; or, without a
    location, as `function` is entered. */

@@ -5,7 +5,7 @@
 
 #include "analysis/pointers/expansion.h"
 #include "analysis/pointers/low_bits.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 typedef uint32_t region_id;
 

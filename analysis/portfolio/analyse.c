@@ -3,7 +3,7 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/engine/ledger.h"
-#include "analysis/modules/stage.h"
+#include "analysis/portfolio/own_state.h"
 #include "analysis/portfolio/allowance.h"
 #include "analysis/portfolio/inferred.h"
 #include "analysis/portfolio/modular.h"

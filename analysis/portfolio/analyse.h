@@ -3,7 +3,7 @@
 #define VOUCH_PORTFOLIO_ANALYSE_H
 
 #include "analysis/options/options.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/results/results.h"
 
 /* What another thread needs in order to watch and end an analysis. */
@@ -14,7 +14,7 @@ struct supervision {
     /* Set it atomically to ask the analysis to return soon. A solver query may not notice. */
     gint stop;
     struct memo *memo; /* optional: what earlier runs on this file did (analysis/cache/memo.h) */
-    bool met_clock; /* a clock ended a solver query, so the results may not repeat */
+    bool met_clock;    /* a clock ended a solver query, so the results may not repeat */
     const struct spectator *spectator; /* optional: see ledger.h */
 };
 

@@ -1,6 +1,5 @@
 /* The synthetic functions in which runs start. */
 #include "analysis/cfa/liveness.h"
-#include "analysis/contracts/contracts.h"
 #include "analysis/prepare/library.h"
 
 static struct emitter begin_harness(const struct preparation *preparation, function_id function,
@@ -69,7 +68,7 @@ static bool is_parameter_read(const struct unit *unit, function_id function, uin
 }
 
 /* No pointer is a declared input. One that is never read is null, to keep the program closed. */
-static variable_id *any_arguments(struct emitter *out, function_id function, enum origin origin)
+variable_id *any_arguments(struct emitter *out, function_id function, enum origin origin)
 {
     struct span parameters = unit_function(out->unit, function)->parameters;
     variable_id *arguments = g_new0(variable_id, parameters.count + 1);
@@ -150,15 +149,4 @@ struct emitter begin_call_harness(struct preparation *preparation, function_id f
         if (!is_constant(out.unit, *item))
             emit_any_variable(&out, *item);
     return out;
-}
-
-function_id build_call_harness(struct preparation *preparation, function_id function,
-                               const GArray *hidden)
-{
-    struct emitter out = begin_call_harness(preparation, function, hidden);
-    enum origin origin = preparation->options->svcomp ? ORIGIN_INPUT : ORIGIN_OUTSIDE;
-    g_autofree variable_id *arguments = any_arguments(&out, function, origin);
-    contracts_assume(preparation, &out, function, arguments);
-    emit_stop(&out, ENDING_PAUSE, emit_entry_call(&out, function, arguments));
-    return out.function;
 }

@@ -1,9 +1,9 @@
-/* What the steps of preparation share. prepare.c gives their order. */
+/* What the steps of preparation share. analysis/pipeline gives their order. */
 #ifndef VOUCH_PREPARE_PREPARATION_H
 #define VOUCH_PREPARE_PREPARATION_H
 
 #include "analysis/prepare/emit.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 
 /* What a proof takes for granted because of the way in which some call was lowered. */
 enum reliance {
@@ -56,9 +56,6 @@ struct call {
     location_id next;
 };
 
-/* Whether the source computes this temporary only to discard it. */
-bool is_discarded(const struct preparation *preparation, variable_id variable);
-
 /* calls.c */
 void lower_calls(struct preparation *preparation, function_id function);
 void lower_call(const struct call *call);
@@ -92,6 +89,8 @@ void lower_input_call(const struct call *call);
 /* selection.c */
 void select_checks(struct preparation *preparation, function_id function);
 void list_selected_checks(struct preparation *preparation);
+/* Whether the source computes this temporary only to discard it. */
+bool is_discarded(const struct preparation *preparation, variable_id variable);
 
 /* monitor.c */
 bool lower_monitor_call(const struct call *call);
@@ -113,14 +112,12 @@ void mark_call_graph(const struct unit *unit, function_id function, bool *reache
 /* Calls the constructors or the destructors. */
 void emit_attributed_calls(const struct call *call, enum function_flag attribute);
 function_id build_start_harness(struct preparation *preparation, function_id function);
-/* `hidden` lists, as variables and addresses, the state that only the start harness's run writes.
- */
-function_id build_call_harness(struct preparation *preparation, function_id function,
-                               const GArray *hidden);
-
-/* The parts of that harness: what stands for earlier calls, and the call itself. */
+/* The parts of the harness of a function that outside code calls: what stands for earlier calls,
+   the arguments, which the caller frees, and the call itself. `hidden` lists, as variables and
+   addresses, the state that only the start harness's run writes. */
 struct emitter begin_call_harness(struct preparation *preparation, function_id function,
                                   const GArray *hidden);
+variable_id *any_arguments(struct emitter *out, function_id function, enum origin origin);
 variable_id emit_entry_call(struct emitter *out, function_id function,
                             const variable_id *arguments);
 

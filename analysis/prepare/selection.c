@@ -191,3 +191,10 @@ void list_selected_checks(struct preparation *preparation)
         if (is_present[check])
             g_array_append_val(preparation->program->selected, check);
 }
+
+bool is_discarded(const struct preparation *preparation, variable_id variable)
+{
+    const struct variable *record = unit_variable(preparation->unit, variable);
+    return variable < preparation->is_read->len && record->storage == STORAGE_LOCAL &&
+           !record->name && !g_array_index(preparation->is_read, bool, variable);
+}

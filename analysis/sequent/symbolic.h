@@ -9,7 +9,7 @@
 #define VOUCH_SEQUENT_SYMBOLIC_H
 
 #include "analysis/deduction/survey.h"
-#include "analysis/prepare/prepare.h"
+#include "analysis/prepare/program.h"
 #include "analysis/smt/budget.h"
 
 typedef const struct formula *form;

@@ -7,6 +7,7 @@
 #include "analysis/cfa/storage.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/options/settings.h"
+#include "analysis/pipeline/prepare.h"
 #include "analysis/portfolio/analyse.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"

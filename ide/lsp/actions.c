@@ -6,7 +6,7 @@
 #include "analysis/triage/warnings.h"
 #include "ide/lsp/view.h"
 #include "witness/clauses/comments.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 static json_t *offer(json_t *range, const char *title, const char *key, json_t *effect)
 {

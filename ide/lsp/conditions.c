@@ -5,7 +5,7 @@
 #include "driver/shadow.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 enum {
     EXPLANATION_VERSION = 1,

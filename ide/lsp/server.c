@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 
-#include "driver/commands.h"
+#include "ide/lsp/command.h"
 #include "ide/framing.h"
 #include "ide/lsp/document.h"
 #include "ide/lsp/session.h"

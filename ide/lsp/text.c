@@ -4,7 +4,7 @@
 
 #include "ide/lsp/extent.h"
 #include "ide/lsp/protocol.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 struct text *text_new(const char *name, const char *uri, GBytes *bytes)
 {

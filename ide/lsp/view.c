@@ -2,7 +2,7 @@
 
 #include "analysis/results/wording.h"
 #include "analysis/triage/warnings.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 static const enum verdict worst_first[VERDICT_COUNT] = {
     VERDICT_VIOLATED, VERDICT_UNKNOWN, VERDICT_CONDITIONAL, VERDICT_PROVED, VERDICT_NOT_ANALYSED};

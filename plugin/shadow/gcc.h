@@ -14,7 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "plugin/versions.h"
+#include "plugin/compiler/versions.h"
 
 #include "target.h"
 #include "tree.h"

@@ -9,7 +9,7 @@
 #include "plugin/shadow/openmp.h"
 #include "plugin/shadow/order.h"
 #include "plugin/shadow/translate.h"
-#include "plugin/trace.h"
+#include "plugin/compiler/trace.h"
 
 #include "cgraph.h"
 #include "context.h"

@@ -1,6 +1,7 @@
 /* A unit in the first stored format must keep its meaning. Run from the project's root. */
 #include "analysis/cfa/storage.h"
 #include "analysis/interpreter/interpreter.h"
+#include "analysis/pipeline/prepare.h"
 
 static GBytes *read_sample(void)
 {

@@ -7,7 +7,7 @@
 #include "witness/clauses/from_c.h"
 #include "witness/clauses/writes.h"
 #include "witness/convert.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 #include "witness/read.h"
 
 struct claim {

@@ -4,7 +4,7 @@
 
 #include "witness/clauses/to_c.h"
 #include "witness/convert.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 struct extraction {
     struct witness *witness;

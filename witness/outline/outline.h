@@ -5,7 +5,7 @@
 #define VOUCH_OUTLINE_OUTLINE_H
 
 #include "witness/outline/tokens.h"
-#include "witness/source.h"
+#include "witness/outline/source.h"
 
 enum statement_kind {
     STATEMENT_NONE,

@@ -4,7 +4,7 @@
 
 #include "analysis/cfa/unit.h"
 #include "analysis/options/options.h"
-#include "witness/source.h"
+#include "witness/outline/source.h"
 #include "witness/witness.h"
 
 enum feed_kind {

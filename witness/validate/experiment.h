@@ -6,7 +6,7 @@
 
 #include "analysis/options/options.h"
 #include "analysis/prepare/monitor.h"
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 #include "witness/validate/rewrite.h"
 
 /* What is being validated. */

@@ -1,4 +1,4 @@
-#include "analysis/modules/lifetime.h"
+#include "analysis/portfolio/lifetime.h"
 
 #include "analysis/engine/ledger.h"
 #include "analysis/modules/census.h"

@@ -1,7 +1,7 @@
 /* Every difference between the GCC releases that Vouch builds for. No other file tests a version.
  */
-#ifndef VOUCH_PLUGIN_VERSIONS_H
-#define VOUCH_PLUGIN_VERSIONS_H
+#ifndef VOUCH_PLUGIN_COMPILER_VERSIONS_H
+#define VOUCH_PLUGIN_COMPILER_VERSIONS_H
 
 #define INCLUDE_MEMORY
 #define INCLUDE_STRING

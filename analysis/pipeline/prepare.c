@@ -1,32 +1,8 @@
-#include "analysis/prepare/prepare.h"
+#include "analysis/pipeline/prepare.h"
 
 #include "analysis/contracts/contracts.h"
 #include "analysis/modules/invariants.h"
 #include "analysis/prepare/library.h"
-
-static struct program *program_new(struct unit *unit)
-{
-    struct program *program = g_new0(struct program, 1);
-    program->unit = unit;
-    program->entries = g_array_new(FALSE, TRUE, sizeof(struct entry_point));
-    program->selected = g_array_new(FALSE, FALSE, sizeof(check_id));
-    program->assumptions = g_ptr_array_new_with_free_func(g_free);
-    return program;
-}
-
-void program_free(struct program *program)
-{
-    if (!program)
-        return;
-    GArray *arrays[] = {program->entries, program->selected, program->named_outside,
-                        program->written_by_callbacks, program->exposed_objects};
-    for (size_t index = 0; index < G_N_ELEMENTS(arrays); index++)
-        g_clear_pointer(&arrays[index], g_array_unref);
-    g_ptr_array_unref(program->assumptions);
-    g_clear_pointer(&program->contracts, contracts_free);
-    unit_free(program->unit);
-    g_free(program);
-}
 
 static GArray *find_read_variables(const struct unit *unit)
 {
@@ -39,13 +15,6 @@ static GArray *find_read_variables(const struct unit *unit)
         for (uint32_t index = 0; index < operation->arguments.count; index++)
             g_array_index(is_read, bool, unit_list_item(unit, operation->arguments, index)) = true;
     return is_read;
-}
-
-bool is_discarded(const struct preparation *preparation, variable_id variable)
-{
-    const struct variable *record = unit_variable(preparation->unit, variable);
-    return variable < preparation->is_read->len && record->storage == STORAGE_LOCAL &&
-           !record->name && !g_array_index(preparation->is_read, bool, variable);
 }
 
 static void assume_if(const struct preparation *preparation, bool applies, const char *text)
@@ -78,6 +47,17 @@ static void build_start_harnesses(struct preparation *preparation)
     FOR_EACH(struct entry_point, entry, preparation->program->entries)
         if (entry->function == preparation->main || starts_anywhere)
             entry->harness = build_start_harness(preparation, entry->function);
+}
+
+static function_id build_call_harness(struct preparation *preparation, function_id function,
+                                      const GArray *hidden)
+{
+    struct emitter out = begin_call_harness(preparation, function, hidden);
+    enum origin origin = preparation->options->svcomp ? ORIGIN_INPUT : ORIGIN_OUTSIDE;
+    g_autofree variable_id *arguments = any_arguments(&out, function, origin);
+    contracts_assume(preparation, &out, function, arguments);
+    emit_stop(&out, ENDING_PAUSE, emit_entry_call(&out, function, arguments));
+    return out.function;
 }
 
 static void build_call_harnesses(struct preparation *preparation)

@@ -1,4 +1,4 @@
-#include "witness/outline/locate.h"
+#include "witness/locate.h"
 
 enum anchor invariant_anchor(enum invariant_kind kind)
 {

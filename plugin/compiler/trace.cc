@@ -1,7 +1,9 @@
-#include "plugin/trace.h"
+#include "plugin/compiler/trace.h"
 
 #include "analysis/cache/key.h"
-#include "plugin/shadow/gcc.h"
+#include "plugin/compiler/versions.h"
+
+#include "c-family/c-pragma.h"
 
 static GChecksum *digest;
 static cpp_callbacks original;

@@ -1,6 +1,6 @@
 /* Between a witness's locations, the compiler's places and the tokens of an outline. */
-#ifndef VOUCH_OUTLINE_LOCATE_H
-#define VOUCH_OUTLINE_LOCATE_H
+#ifndef VOUCH_WITNESS_LOCATE_H
+#define VOUCH_WITNESS_LOCATE_H
 
 #include "witness/outline/outline.h"
 #include "witness/witness.h"

@@ -1,6 +1,6 @@
 /* The portfolio's stage for a unit's own state. */
-#ifndef VOUCH_MODULES_STAGE_H
-#define VOUCH_MODULES_STAGE_H
+#ifndef VOUCH_PORTFOLIO_OWN_STATE_H
+#define VOUCH_PORTFOLIO_OWN_STATE_H
 
 #include "analysis/portfolio/modular.h"
 

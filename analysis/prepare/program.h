@@ -1,6 +1,6 @@
-/* Turns a unit as GCC saw it into the program that the engines analyse. Everything that depends on
-   the options, on a function's name or on the C library is settled here, so that an engine knows
-   operations and nothing else. In a prepared program:
+/* The program that the engines analyse, prepared from a unit as GCC saw it. Everything that depends
+   on the options, on a function's name or on the C library is settled by then, so that an engine
+   knows operations and nothing else. In a prepared program:
 
    - Every OP_CALL names a function with a body directly, and its arguments and result have that
      function's types. Calls through pointers have become chains of tests, variadic arguments are
@@ -8,8 +8,8 @@
    - Every OP_CHECK, leak_check and cleanup_check that remains is selected. A check that is off is
      gone or has become ASSUME_DEFINED, and what only computed its condition is gone too.
    - A run starts in a harness: a synthetic function without parameters that ends in OP_STOP. */
-#ifndef VOUCH_PREPARE_PREPARE_H
-#define VOUCH_PREPARE_PREPARE_H
+#ifndef VOUCH_PREPARE_PROGRAM_H
+#define VOUCH_PREPARE_PROGRAM_H
 
 #include "analysis/cfa/unit.h"
 #include "analysis/options/options.h"
@@ -36,15 +36,14 @@ struct program {
        which it can call may write or hand out. What a run passes to OP_OUTSIDE comes on top. */
     GArray *exposed_objects;
     struct contracts *contracts; /* NULL without annotations or stated assumptions */
-    GPtrArray *assumptions;      /* of strings, for the results */
+    void (*free_contracts)(struct contracts *contracts);
+    GPtrArray *assumptions; /* of strings, for the results */
     /* Code starts to run at the entry points alone, and never interrupts other code. */
     bool has_every_entry;
 };
 
-/* Takes over `unit`. `library` is the unit of library models for its target, or NULL. Fails, with a
-   message for the user, when the options name an entry point that the unit does not define. */
-struct program *prepare(struct unit *unit, const struct unit *library,
-                        const struct options *options, GError **error);
+/* Takes over `unit`. */
+struct program *program_new(struct unit *unit);
 void program_free(struct program *program);
 
 /* Whether outside code can call into the unit: some entry point is not main. */

@@ -1,7 +1,7 @@
 /* What a launcher appends to the user's flags for the shadow compile. The rest is arranged from
    inside the plugin. */
-#ifndef VOUCH_SHADOW_FLAGS_H
-#define VOUCH_SHADOW_FLAGS_H
+#ifndef VOUCH_OPTIONS_SHADOW_FLAGS_H
+#define VOUCH_OPTIONS_SHADOW_FLAGS_H
 
 #include <stddef.h>
 

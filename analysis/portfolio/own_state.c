@@ -1,8 +1,8 @@
-#include "analysis/modules/stage.h"
+#include "analysis/portfolio/own_state.h"
 
 #include <time.h>
 
-#include "analysis/modules/lifetime.h"
+#include "analysis/portfolio/lifetime.h"
 #include "analysis/modules/sequences.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* A program's text. Witnesses count its physical lines, while the compiler follows #line directives
    and a preprocessed file's line markers, so each line is known under both. */
-#ifndef VOUCH_WITNESS_SOURCE_H
-#define VOUCH_WITNESS_SOURCE_H
+#ifndef VOUCH_WITNESS_OUTLINE_SOURCE_H
+#define VOUCH_WITNESS_OUTLINE_SOURCE_H
 
 #include "analysis/results/results.h"
 

@@ -4,6 +4,7 @@
 #include "driver/commands.h"
 #include "driver/help.h"
 #include "ide/dap/adapter.h"
+#include "ide/lsp/command.h"
 
 static const struct {
     const char *name;

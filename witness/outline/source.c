@@ -1,4 +1,4 @@
-#include "witness/source.h"
+#include "witness/outline/source.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A trace says which way the preprocessor went: the files that it entered, and the lines that it
    did not skip. Two compiles with one command, equal files and equal traces see the same program,
    whatever their search paths and __has_include found. */
-#ifndef VOUCH_PLUGIN_TRACE_H
-#define VOUCH_PLUGIN_TRACE_H
+#ifndef VOUCH_PLUGIN_COMPILER_TRACE_H
+#define VOUCH_PLUGIN_COMPILER_TRACE_H
 
 #include <glib.h>
 

@@ -2,8 +2,8 @@
    entry point, any number of times. The engines then find what ranges cannot say, such as relations
    between statics. That harness has every run only if outside code never gets control in the middle
    of a call, so other modules are left alone. */
-#ifndef VOUCH_MODULES_LIFETIME_H
-#define VOUCH_MODULES_LIFETIME_H
+#ifndef VOUCH_PORTFOLIO_LIFETIME_H
+#define VOUCH_PORTFOLIO_LIFETIME_H
 
 #include "analysis/modules/habits.h"
 #include "analysis/portfolio/modular.h"
