@@ -38,13 +38,12 @@ static void set_limit(int resource, rlim_t most)
     setrlimit(resource, &(struct rlimit){most, most});
 }
 
-G_NORETURN static void run_child(const struct job *job, GBytes *stored_unit,
-                                 const struct results *results, const struct inquiry *inquiry,
-                                 int answer)
+G_NORETURN static void run_child(const struct job *job, GBytes *stored_unit, program_question ask,
+                                 const void *data, int answer)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const struct program *program = outlined_program(job->options, stored_unit, NULL);
-    json_t *checks = program ? explain_checks(program, results, inquiry) : NULL;
+    json_t *checks = program ? ask(program, data) : NULL;
     fflush(stdout);
     _exit(!checks || json_dumpfd(checks, answer, JSON_COMPACT) != 0);
 }
@@ -73,8 +72,8 @@ static json_t *read_answer(const struct job *job, const struct process *child, i
     return checks;
 }
 
-json_t *inquire(const struct job *job, GBytes *stored_unit, const struct results *results,
-                const struct inquiry *inquiry, GError **error)
+json_t *ask_in_child(const struct job *job, GBytes *stored_unit, program_question ask,
+                     const void *data, GError **error)
 {
     int answer = memory_file_new(error);
     if (answer < 0)
@@ -84,7 +83,7 @@ json_t *inquire(const struct job *job, GBytes *stored_unit, const struct results
     pid_t process = fork();
     if (process == 0) {
         prepare_child(seconds);
-        run_child(job, stored_unit, results, inquiry, answer);
+        run_child(job, stored_unit, ask, data, answer);
     }
     json_t *checks = NULL;
     if (process < 0) {
@@ -96,6 +95,23 @@ json_t *inquire(const struct job *job, GBytes *stored_unit, const struct results
     }
     close(answer);
     return checks;
+}
+
+struct explaining {
+    const struct results *results;
+    const struct inquiry *inquiry;
+};
+
+static json_t *explain(const struct program *program, const void *data)
+{
+    const struct explaining *explaining = data;
+    return explain_checks(program, explaining->results, explaining->inquiry);
+}
+
+json_t *inquire(const struct job *job, GBytes *stored_unit, const struct results *results,
+                const struct inquiry *inquiry, GError **error)
+{
+    return ask_in_child(job, stored_unit, explain, &(struct explaining){results, inquiry}, error);
 }
 
 static bool wants_notes(const struct finding *finding, const void *data)

@@ -13,5 +13,8 @@ bool loop_infer(const struct execution *execution, struct loop_visit *visit,
    that loop's invariant; else NULL. It sees no macros and no names of types. */
 const struct formula *clause_parse(const struct execution *execution,
                                    const struct loop_visit *visit, const char *text);
+/* Likewise clauses of the function's contract, as a contract of their own; or NULL. They may follow
+   a `logic` definition, which later clauses then see. */
+struct contract *contract_parse(const struct execution *execution, const char *text);
 
 #endif

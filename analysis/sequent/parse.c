@@ -1,7 +1,7 @@
 /* Reads a term as if it stood in a comment of the source. */
 #include "analysis/sequent/infer.h"
 
-#include "analysis/specification/typing.h"
+#include "analysis/specification/reading.h"
 
 static void bind_word(struct unit *unit, enum binding_kind kind, string_id name, uint32_t value,
                       type_id type)
@@ -65,4 +65,50 @@ const struct formula *clause_parse(const struct execution *execution,
                                   : NULL;
     g_array_set_size(unit.bindings, place.bindings.first);
     return syntax->error ? NULL : formula;
+}
+
+static void bind_result(const struct execution *execution, struct unit *unit)
+{
+    const struct function *function = unit_function(unit, execution->frame->function);
+    bind_word(unit, BINDING_RESULT, unit_add_string(unit, "\\result"), 0,
+              function->flags & FUNCTION_RETURNS_OBJECT
+                  ? form_version(execution->symbolic, execution->frame->arguments[0])->target
+                  : function->result_type);
+}
+
+struct contract *contract_parse(const struct execution *execution, const char *text)
+{
+    struct symbolic *symbolic = execution->symbolic;
+    struct specification *specification = symbolic->contracts->specification;
+    struct unit unit = *symbolic->unit;
+    struct annotation model = {.function = execution->frame->function,
+                               .bindings = {unit.bindings->len}};
+    struct annotation *place = symbolic_keep(symbolic, &model, sizeof model);
+    bind_result(execution, &unit);
+    bind_entry(execution, &unit);
+    place->bindings.count = unit.bindings->len - place->bindings.first;
+    g_autofree char *comment = g_strdup_printf("/*@ %s */", text);
+    struct acsl_annotation *syntax = acsl_parse(comment, NULL);
+    g_ptr_array_add(specification->syntax, syntax);
+    struct typing typing = {
+        specification,      &unit, specification->owner, specification->definitions, syntax,
+        .annotation = place};
+    const struct acsl_node *first = syntax->clauses->len ? syntax->clauses->pdata[0] : NULL;
+    bool defines = first && first->kind == ACSL_LOGIC;
+    guint definition_count = specification->definitions->len;
+    if (defines)
+        typing_define(&typing, first, false);
+    struct contract *contract = contract_new(place);
+    contract_read(&typing, contract, defines);
+    GArray *arrays[] = {contract->requires, contract->ensures, contract->claims,
+                        contract->footprints};
+    for (size_t index = 0; index < G_N_ELEMENTS(arrays); index++)
+        g_ptr_array_add(symbolic->arrays, arrays[index]);
+    g_ptr_array_add(symbolic->owner, contract);
+    /* Only the result's type is looked up later. */
+    place->bindings.count = 1;
+    g_array_set_size(unit.bindings, place->bindings.first + 1);
+    if (syntax->error)
+        g_array_set_size(specification->definitions, definition_count);
+    return syntax->error ? NULL : contract;
 }

@@ -67,7 +67,7 @@ void path_confirm(struct runner *runner, struct path *path, form claim, check_id
                            .why = why,
                            .line = record->position.line});
     if (check && (record->function == runner->execution->frame->function ||
-                  !runner->execution->frame->function))
+                  !runner->execution->frame->function || runner->symbolic->keeps_inner_checks))
         g_ptr_array_add(runner->execution->goals, statement);
 }
 

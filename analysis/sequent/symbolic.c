@@ -33,6 +33,7 @@ struct symbolic *symbolic_new(const struct program *program)
         .contracts = program->contracts,
         .unit = &program->contracts->outline,
         .survey = survey_new(program->contracts),
+        .path_factor = 1,
         .owner = g_ptr_array_new_with_free_func(g_free),
         .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),

@@ -94,6 +94,10 @@ struct symbolic {
     struct budget budget;     /* for execution and solving; the owner sets the limit */
     struct logic *logic;      /* made when first needed */
     GHashTable *false_lemmas; /* their check_id; the owner may add some, and those are not used */
+    /* The owner may set these three. */
+    uint32_t path_factor;    /* so many times more paths are kept apart */
+    uint32_t unrollings;     /* if not 0, loops are not cut, and longer runs are left out */
+    bool keeps_inner_checks; /* those of followed callees are goals too */
     GPtrArray *versions, *epochs;
     uint32_t moment;
     GPtrArray *owner, *arrays, *lists, *tables;

@@ -129,7 +129,10 @@ static void run_label(struct walk *walk, struct path *path, location_id location
 static void send(struct walk *walk, struct path *path, location_id target)
 {
     uint32_t rank = shape_rank(walk->shape, target);
-    if (rank <= walk->rank) {
+    bool unrolls = walk->runner->symbolic->unrollings;
+    if (unrolls && rank == walk->rank)
+        return;
+    if (!unrolls && rank <= walk->rank) {
         path->exit = g_array_index(walk->shape->order, location_id, walk->rank);
         runner_repeat_loop(walk->runner, path);
         return;
@@ -242,8 +245,9 @@ static void step(struct walk *walk, GPtrArray *paths)
     struct runner *runner = walk->runner;
     location_id location = g_array_index(walk->shape->order, location_id, walk->rank);
     const struct operation *operation = unit_operation(runner->unit, location);
-    const struct cycle *cycle = shape_cycle(walk->shape, location);
-    uint32_t most = cycle ? MOST_PATHS_INTO_LOOP : MOST_PATHS;
+    const struct cycle *cycle =
+        runner->symbolic->unrollings ? NULL : shape_cycle(walk->shape, location);
+    uint32_t most = (cycle ? MOST_PATHS_INTO_LOOP : MOST_PATHS) * runner->symbolic->path_factor;
     uint32_t line = runner->line = operation->position.line ?: runner->line;
     for (guint index = 0; (cycle || paths->len > most) && index < paths->len; index++)
         runner_drop_dead(runner, paths->pdata[index], walk->frame->function, walk->liveness,
@@ -286,6 +290,20 @@ static void name_flags(struct runner *runner, const struct shape *shape)
     }
 }
 
+/* A path that goes back to the head of an unrolled loop waits there for the next sweep. */
+static void sweep(struct walk *walk)
+{
+    struct runner *runner = walk->runner;
+    for (walk->rank = 0; walk->rank < walk->shape->order->len; walk->rank++) {
+        GPtrArray **paths = &walk->waiting[walk->rank];
+        if (runner->steps > MOST_STEPS || !budget_left(&runner->symbolic->budget))
+            runner->execution->failure = "the function has too many paths";
+        if (*paths && !runner->execution->failure)
+            step(walk, *paths);
+        g_clear_pointer(paths, g_ptr_array_unref);
+    }
+}
+
 void runner_run(struct runner *runner, const struct call_frame *frame, struct path *path,
                 GPtrArray *exits)
 {
@@ -299,12 +317,9 @@ void runner_run(struct runner *runner, const struct call_frame *frame, struct pa
     name_flags(runner, shape);
     waiting[0] = g_ptr_array_new();
     g_ptr_array_add(waiting[0], path);
-    for (; walk.rank < shape->order->len; walk.rank++) {
-        if (runner->steps > MOST_STEPS || !budget_left(&runner->symbolic->budget))
-            execution->failure = "the function has too many paths";
-        if (waiting[walk.rank] && !execution->failure)
-            step(&walk, waiting[walk.rank]);
-        g_clear_pointer(&waiting[walk.rank], g_ptr_array_unref);
-    }
+    for (uint32_t round = 0; round <= runner->symbolic->unrollings; round++)
+        sweep(&walk);
+    for (uint32_t rank = 0; rank < shape->order->len; rank++)
+        g_clear_pointer(&waiting[rank], g_ptr_array_unref);
     liveness_free(walk.liveness);
 }
