@@ -15,6 +15,7 @@ struct job {
     double deadline; /* the value of cpu_seconds_used() by which all must be over */
     bool shows_progress;
     char **trace; /* optional: receives the shadow compile's (see plugin/compiler/trace.h) */
+    const char *file_list; /* optional: a path, where it lists the files that it reads */
     /* Optional. Called every few milliseconds, in the analyses' process, with the results so far.
        They may be read while `lock` is held. */
     void (*observe)(const struct job *job, const struct results *results, GMutex *lock);

@@ -31,6 +31,9 @@ static char **command_for(const struct job *job, enum attempt attempt, int unit_
     g_strv_builder_add_many(command, load, write, NULL);
     if (job->trace)
         g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-trace");
+    g_autofree char *list = g_strconcat("-fplugin-arg-vouch-shadow-files=", job->file_list, NULL);
+    if (job->file_list)
+        g_strv_builder_add(command, list);
     if (attempt == WITHOUT_ASSERTS)
         g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-plain");
     return g_strv_builder_end(command);

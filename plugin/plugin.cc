@@ -17,9 +17,10 @@ static const plugin_argument *find_argument(const plugin_name_args *plugin, cons
 extern "C" __attribute__((visibility("default"))) void vouch_start(const plugin_name_args *plugin)
 {
     const plugin_argument *shadow = find_argument(plugin, "shadow");
+    const plugin_argument *list = find_argument(plugin, "shadow-files");
     if (shadow && shadow->value)
         shadow_start(plugin->base_name, shadow->value, !find_argument(plugin, "shadow-plain"),
-                     find_argument(plugin, "shadow-trace"));
+                     find_argument(plugin, "shadow-trace"), list ? list->value : NULL);
     else
         parent_start(plugin);
 }

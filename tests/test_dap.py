@@ -269,6 +269,16 @@ class LaunchTest(DebuggerTest):
         self.assertEqual(self.lines(debugger, "stepBack", 3), [5, 4, 3])
         self.assertEqual(debugger.move("continue"), ("exception", "push", 4))
 
+    def test_the_witness_of_a_sequence_of_calls(self):
+        text = "static int cells[2], top;\nvoid push(int x) {\n if (top <= 2)\n  cells[top++] = x;\n}\n"
+        self.write("a.c", text)
+        self.compile("-c", "a.c")
+        for witness in "a.vouch-1.graphml", "a.vouch-1.yml":
+            debugger = self.launch(text, witness=witness)
+            self.assertEqual((debugger.halt(), debugger.evaluate("top")), (("exception", "push", 4), "3"))
+        with self.assertRaisesRegex(Refused, "with the witness's calls"):
+            self.launch(text.replace("2", "3"), witness=witness)
+
     def test_flags_come_from_the_compilation_database(self):
         header = self.write("include/divide.h", "static int divide(int by)\n{\n    return 1 / by;\n}\n")
         self.write("build/compile_commands.json", json.dumps([{

@@ -268,6 +268,77 @@ class Settings(ServerTest):
         self.assertEqual(len(self.client.outcome(self.path)["diagnostics"]), 1)
 
 
+class Staleness(ServerTest):
+    TEXT = '#include "my $ize #1.inc"\n' + FAULTY.replace("table[8]", "table[SIZE]")
+
+    def resize(self, size, name="my $ize #1.inc"):
+        self.write(name, f"#define SIZE {size}\n")
+
+    def verdicts(self):
+        return self.client.about("vouch/verdicts", self.path)
+
+    def test_a_change_that_the_editor_does_not_tell_of(self):
+        self.resize(9)
+        self.start()
+        self.assertEqual(self.verify(self.TEXT)["diagnostics"], [])
+        self.resize(8)
+        self.assertIsNone(self.hover(self.TEXT, "[index]"))
+        self.client.wait("vouch/verdicts", lambda each: each["state"] == "done" and each["counts"]["violated"])
+        self.write(".vouch.ini", "[vouch]\nproperty = assert\n")
+        self.assertEqual(self.verdicts()["checks"], [])
+
+    def test_saving_a_source_that_another_includes(self):
+        self.resize(9, "size.c")
+        self.start()
+        self.verify(self.TEXT.replace("my $ize #1.inc", "size.c"), stored="")
+        self.client.open(self.folder / "size.c", "")
+        self.resize(8, "size.c")
+        self.client.save(self.folder / "size.c")
+        self.assertEqual(len(self.client.outcome(self.path)["diagnostics"]), 1)
+
+    def test_what_does_not_matter_starts_no_run(self):
+        self.resize(9)
+        self.start()
+        self.verify(self.TEXT)
+        self.client.save(self.write("other.h", ""))
+        self.client.notify("workspace/didChangeConfiguration", {"settings": None})
+        self.assertEqual([self.verdicts()["state"] for _ in range(2)], ["done"] * 2)
+        self.assertEqual(len(self.client.sent("window/workDoneProgress/create")), 1)
+
+    def test_verdicts_go_although_runs_wait_for_a_command(self):
+        self.resize(8)
+        self.start(trigger="command")
+        self.path = self.write("a.c", self.TEXT)
+        self.client.open(self.path, self.TEXT)
+        for change in [lambda: self.resize(7), lambda: setattr(self.client, "settings", lambda uri: {
+                "trigger": "command", "flags": ["-DX"]})]:
+            self.client.ask("workspace/executeCommand", {"command": "vouch.verify", "arguments": [self.path.as_uri()]})
+            self.assertEqual(len(self.client.outcome(self.path)["diagnostics"]), 1)
+            change()
+            self.client.notify("workspace/didChangeConfiguration", {"settings": None})
+            self.assertEqual(self.client.wait("textDocument/publishDiagnostics")["diagnostics"], [])
+            self.assertEqual(self.verdicts()["state"], "idle")
+
+    def test_a_header_that_changes_during_the_compile(self):
+        self.resize(9)
+        os.mkfifo(self.folder / "pause.h")
+        self.start()
+        self.path = self.write("a.c", self.TEXT + '#include "pause.h"\n')
+        self.client.open(self.path, self.path.read_text())
+        self.client.wait("window/workDoneProgress/create")
+        with open(self.folder / "pause.h", "w"):
+            self.resize(8)
+            os.replace(self.write("empty.h", ""), self.folder / "pause.h")
+        self.client.wait("vouch/verdicts", lambda each: each["state"] == "done" and each["counts"]["violated"])
+        self.assertEqual([each for each in self.client.sent("vouch/verdicts") if each["state"] == "done"][1:], [])
+
+    def test_the_server_asks_to_hear_of_changes(self):
+        wanted = {"didChangeConfiguration", "didChangeWatchedFiles"}
+        self.start({"workspace": {name: {"dynamicRegistration": True} for name in wanted}})
+        self.assertEqual({self.client.wait("client/registerCapability")["registrations"][0]["method"] for _ in wanted},
+                         {f"workspace/{name}" for name in wanted})
+
+
 class Runs(ServerTest):
     def start_endless_run(self):
         """Gives its processes, once its quick verdict has come."""
@@ -407,6 +478,31 @@ void twice(unsigned char n)
         outcome = self.edit(text)
         self.assertEqual({check["verdict"] for check in outcome["checks"]}, {"proved"})
         self.assertEqual(self.actions(text, "while"), {})
+
+    def test_the_inferred_contracts_prove_the_checks(self):
+        self.start()
+        text = """int limit(void);
+#if 0
+int sum(const int *cells, int at) { return 0; }
+#else
+/* \u00e9\U0001F600 */ int sum(const int *cells, int at)
+{
+    return cells[at] & cells[0];
+}
+#endif
+/*@ assigns \\nothing; */
+int first(const int *cell) { return *cell; }
+int next(void) { return limit() + 1; }""".replace("\n", "\r\n")
+        self.assertGreater(self.verify(text)["counts"]["conditional"], 2)
+        self.assertIn("requires \\valid_read(cell);", self.hover(text, "first"))
+        for fragment, start in [("cells[at]", "Insert the inferred"), ("first", "Insert the inferred"),
+                                ("limit() +", "Declare a contract for 'limit'")]:
+            [action] = [action for title, action in self.actions(text, fragment).items() if title.startswith(start)]
+            text = edited(text, action["edit"])
+            outcome = self.edit(text)
+        self.assertEqual(({check["verdict"] for check in outcome["checks"]}, outcome["diagnostics"]), ({"proved"}, []))
+        self.assertEqual(text.count("/*@"), 3)
+        self.assertNotRegex(text, "[^\r]\n")
 
     def test_conditions_and_their_suggestion(self):
         self.start()

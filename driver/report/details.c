@@ -192,6 +192,35 @@ static void explain_file(const struct gatherer *gatherer, const struct project_f
         explain(gatherer, file, file->record->source);
 }
 
+bool file_is_specified(const struct project *project, const struct project_file *file)
+{
+    if (!file->record)
+        return false;
+    FOR_EACH(const struct finding, finding, file->record->results->findings)
+        if (finding->kind == CHECK_CLAUSE || finding->kind == CHECK_FRAME)
+            return true;
+    FOR_EACH(struct listed_line, line, listings_get(project->listings, file->path)->lines)
+        if (strstr(line->text, "/*@") || strstr(line->text, "//@"))
+            return true;
+    return false;
+}
+
+static void add_coverage(const struct gatherer *gatherer, const struct project_file *file)
+{
+    json_auto_t *answer = file_is_specified(gatherer->project, file)
+                              ? ask(gatherer, file, "coverage", file->record->source)
+                              : NULL;
+    if (!answer)
+        return;
+    json_t *measured = json_array(), *function = NULL;
+    size_t index = 0;
+    json_array_foreach(json_object_get(answer, "functions"), index, function)
+        if (json_is_true(json_object_get(function, "has_contract")) &&
+            json_is_integer(json_object_get(function, "strength")))
+            json_array_append(measured, function);
+    json_object_set_new(details_of(gatherer, file), "coverage", measured);
+}
+
 /* Files with violations, then the small ones, of which more fit in the time. */
 static int compare_urgency(const void *left_item, const void *right_item)
 {
@@ -203,9 +232,9 @@ static int compare_urgency(const void *left_item, const void *right_item)
 
 GHashTable *details_gather(struct project *project, uint32_t seconds)
 {
-    struct gatherer gatherer = {project,
-                                g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
-                                cpu_seconds_used() + seconds};
+    struct gatherer gatherer = {
+        project, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
+        cpu_seconds_used() + seconds};
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (unsigned index = 0; index < project->files->len; index++) {
         struct project_file *file = project->files->pdata[index];
@@ -214,7 +243,7 @@ GHashTable *details_gather(struct project *project, uint32_t seconds)
     }
     g_ptr_array_sort(files, compare_urgency);
     static void (*const passes[])(const struct gatherer *, const struct project_file *) = {
-        add_pictures, explain_violations, explain_file};
+        add_pictures, explain_violations, add_coverage, explain_file};
     for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++)
         for (unsigned index = 0; index < files->len && seconds_left(&gatherer) > 0; index++)
             passes[pass](&gatherer, files->pdata[index]);

@@ -11,4 +11,7 @@
    `seconds` of CPU time; cheap details and those of warnings come first. */
 GHashTable *details_gather(struct project *project, uint32_t seconds);
 
+/* Whether it was compiled, and has ACSL or checks of a header's contracts. */
+bool file_is_specified(const struct project *project, const struct project_file *file);
+
 #endif

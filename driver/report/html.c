@@ -10,6 +10,7 @@
 EMBED(page_style, "driver/report/page/style.css");
 EMBED(page_elements, "driver/report/page/elements.js");
 EMBED(page_summary, "driver/report/page/summary.js");
+EMBED(page_coverage, "driver/report/page/coverage.js");
 EMBED(page_panel, "driver/report/page/panel.js");
 EMBED(page_source, "driver/report/page/source.js");
 EMBED(page_layout, "driver/report/page/layout.js");
@@ -52,6 +53,19 @@ static json_t *lines_json(const struct listing *listing)
     return lines;
 }
 
+static json_t *contracts_json(const struct project_file *file)
+{
+    json_t *clauses = json_array();
+    if (file->record)
+        FOR_EACH(struct inferred_clause, clause, file->record->results->contracts) {
+            g_autofree char *text = g_strdup_printf("%s %s;", clause->keyword, clause->text);
+            json_array_append_new(clauses,
+                                  json_pack("{soso}", "function", readable_json(clause->function),
+                                            "text", readable_json(text)));
+        }
+    return clauses;
+}
+
 /* Each file is data of its own, which the browser parses only when it is opened. */
 static void append_file(GString *page, const struct project *project, unsigned index,
                         GHashTable *details)
@@ -59,6 +73,7 @@ static void append_file(GString *page, const struct project *project, unsigned i
     const struct project_file *file = project->files->pdata[index];
     json_auto_t *data = file_json(project, file);
     json_object_set_new(data, "lines", lines_json(listings_get(project->listings, file->path)));
+    json_object_set_new(data, "contracts", contracts_json(file));
     json_object_update(data, g_hash_table_lookup(details, file));
     g_autofree char *name = g_strdup_printf("file-%u", index);
     append_data(page, name, data);
@@ -87,7 +102,28 @@ static void add_files_on_paths(struct project *project)
     }
 }
 
-static void append_summary(GString *page, const struct project *project)
+static void add_strengths(json_t *summary, const struct project *project, GHashTable *details)
+{
+    json_t *strengths = json_array();
+    unsigned unmeasured = 0;
+    for (unsigned index = 0; index < project->files->len; index++) {
+        const struct project_file *file = project->files->pdata[index];
+        const json_t *coverage = json_object_get(g_hash_table_lookup(details, file), "coverage");
+        unmeasured += !coverage && file_is_specified(project, file);
+        for (size_t number = 0; number < json_array_size(coverage); number++) {
+            const json_t *function = json_array_get(coverage, number);
+            json_array_append_new(strengths,
+                                  json_pack("{so sO sO sO}", "file", readable_json(file->name),
+                                            "name", json_object_get(function, "name"), "line",
+                                            json_object_get(function, "line"), "strength",
+                                            json_object_get(function, "strength")));
+        }
+    }
+    json_object_set_new(summary, "strengths", strengths);
+    json_object_set_new(summary, "unmeasured", json_integer(unmeasured));
+}
+
+static void append_summary(GString *page, const struct project *project, GHashTable *details)
 {
     json_auto_t *summary = summary_json(project);
     json_t *files = json_array();
@@ -100,6 +136,7 @@ static void append_summary(GString *page, const struct project *project)
     g_autofree char *title = g_path_get_basename(project->root);
     json_object_set_new(summary, "title", readable_json(title));
     json_object_del(summary, "root");
+    add_strengths(summary, project, details);
     append_data(page, "project", summary);
 }
 
@@ -118,11 +155,11 @@ char *report_html(struct project *project, const struct options *options)
                     "<noscript>This report needs JavaScript. 'vouch report' prints it as text."
                     "</noscript>\n",
                     page_style);
-    append_summary(page, project);
+    append_summary(page, project, details);
     append_files(page, project, details);
-    g_string_append_printf(page, "<script>\n\"use strict\";\n%s%s%s%s%s%s%s</script>\n",
-                           page_elements, page_summary, page_panel, page_source, page_layout,
-                           page_picture, page_main);
+    g_string_append_printf(page, "<script>\n\"use strict\";\n%s%s%s%s%s%s%s%s</script>\n",
+                           page_elements, page_summary, page_coverage, page_panel, page_source,
+                           page_layout, page_picture, page_main);
     g_string_append(page, "</body>\n</html>\n");
     return g_string_free(page, FALSE);
 }

@@ -1,10 +1,12 @@
 #include "ide/dap/launch.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "analysis/options/settings.h"
 #include "driver/compilations.h"
+#include "witness/read.h"
 
 static bool add_flags(GStrvBuilder *builder, const json_t *flags, GError **error)
 {
@@ -69,6 +71,22 @@ static char *absolute(const char *path)
     return path && *path ? g_canonicalize_filename(path, NULL) : NULL;
 }
 
+/* No format can say in which order a module's functions are called, so Vouch lists that apart. */
+static char *calls_in(const char *path)
+{
+    static const char opening[] = ": __calls = {";
+    struct witness *witness = path ? witness_read(path, NULL) : NULL;
+    if (!witness)
+        return NULL;
+    const char *list = strstr(witness->initial_values ?: "", opening);
+    FOR_EACH(struct witness_node, node, witness->nodes)
+        list = list ?: strstr(node->initial_values ?: "", opening);
+    char *calls =
+        list ? g_strndup(list + strlen(opening), strcspn(list + strlen(opening), "}")) : NULL;
+    witness_free(witness);
+    return calls;
+}
+
 static bool read_request(struct launch *launch, json_t *request, GError **error)
 {
     const char *program = NULL, *witness = NULL, *file = NULL, *folder = NULL, *database = NULL;
@@ -91,6 +109,9 @@ static bool read_request(struct launch *launch, json_t *request, GError **error)
         return false;
     launch->program = absolute(program);
     launch->witness = absolute(witness);
+    launch->calls = calls_in(launch->witness);
+    if (launch->calls)
+        g_clear_pointer(&launch->witness, g_free);
     launch->file = absolute(file) ?: absolute(program);
     launch->line = (uint32_t)MAX(line, 0);
     launch->stops_on_entry = stops_on_entry;
@@ -124,5 +145,6 @@ void launch_free(struct launch *launch)
     g_free(launch->program);
     g_free(launch->witness);
     g_free(launch->file);
+    g_free(launch->calls);
     g_free(launch);
 }

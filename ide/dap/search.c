@@ -31,6 +31,12 @@ struct search {
     GError *error;
 };
 
+static bool makes_calls(const struct finding *finding, const char *calls)
+{
+    return finding->inputs && finding->inputs->len &&
+           g_strcmp0(g_array_index(finding->inputs, struct input, 0).value, calls) == 0;
+}
+
 static bool is_wanted(const struct search *search, const struct finding *finding)
 {
     if (g_strcmp0(finding->place.file, MONITOR_FILE) == 0)
@@ -46,7 +52,8 @@ static void see_violation(void *data, const struct finding *finding,
                           uint64_t steps)
 {
     struct search *search = data;
-    if (!is_wanted(search, finding))
+    const char *calls = search->launch->calls;
+    if (!is_wanted(search, finding) || (calls && !makes_calls(finding, calls)))
         return;
     search->found = (struct counterexample){finding, playback_new(interpreter, scenario, steps)};
     if (!search->found.playback)
@@ -113,6 +120,11 @@ static void explain_absence(const struct search *search, const struct results *r
     g_autofree char *name = g_path_get_basename(launch->file);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "no violation was found in '%s'", name);
+    if (launch->calls) {
+        g_set_error(error, DAP_ERROR, 0,
+                    "%s with the witness's calls; if it has changed, build it again", text->str);
+        return;
+    }
     if (launch->line)
         g_string_append_printf(text, " at line %u", launch->line);
     const struct finding *open = first_with(search, results, VERDICT_UNKNOWN)

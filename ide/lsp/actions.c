@@ -10,12 +10,11 @@
 
 static json_t *offer(json_t *range, const char *title, const char *key, json_t *effect)
 {
-    return json_pack("{sos{sossso}}", "range", range, "action", "title", json_line(title), "kind",
-                     "quickfix", key, effect);
+    return json_pack("{s[o]s{sossso}}", "ranges", range, "action", "title", json_line(title),
+                     "kind", "quickfix", key, effect);
 }
 
-static json_t *edit_action(const struct subject *subject, json_t *range, const char *title,
-                           json_t *edit)
+json_t *edit_action(const struct subject *subject, json_t *range, const char *title, json_t *edit)
 {
     return offer(range, title, "edit", json_pack("{s{s[o]}}", "changes", subject->text->uri, edit));
 }
@@ -27,45 +26,6 @@ static json_t *command_action(const struct subject *subject, json_t *range, cons
     return offer(range, title, "command",
                  json_pack("{sssss[sO]}", "title", title, "command", command, "arguments",
                            subject->text->uri, member(range, "start")));
-}
-
-/* A function has one contract and a loop one annotation, so new clauses join a comment that is
-   there. They go first, since ACSL wants `requires` and invariants before the other clauses. */
-static json_t *edit_for_clauses(const struct text *text, uint32_t token, const char *clauses)
-{
-    const char *bytes = g_bytes_get_data(text->source->bytes, NULL);
-    size_t offset = outline_token(text->outline, token)->offset;
-    size_t comment = comment_before_start(text->outline, token);
-    bool joins = comment < offset;
-    size_t at = joins ? comment + strlen("/*@") : offset;
-    size_t line_start = MIN(comment, offset);
-    while (line_start && !strchr("\r\n", bytes[line_start - 1]))
-        line_start--;
-    g_autofree char *indent = g_strndup(bytes + line_start, strspn(bytes + line_start, " \t"));
-    bool is_line_comment = joins && bytes[comment + 1] == '/';
-    g_autofree char *separator =
-        is_line_comment ? g_strdup(" ") : g_strconcat("\n", indent, "    ", NULL);
-    g_auto(GStrv) lines = g_strsplit(clauses, "\n", -1);
-    g_autofree char *joined = g_strjoinv(separator, lines);
-    g_autofree char *added = NULL;
-    if (!joins)
-        added = g_strdup_printf("/*@ %s */\n%s", joined, indent);
-    else if (is_line_comment || strchr("\r\n", bytes[at]))
-        added = g_strconcat(" ", joined, NULL);
-    else
-        added = g_strdup_printf(" %s\n%s   ", joined, indent);
-    g_autoptr(GString) changed =
-        g_string_new_len(bytes, (gssize)g_bytes_get_size(text->source->bytes));
-    g_string_insert(changed, (gssize)at, added);
-    g_autoptr(GBytes) result = g_bytes_new(changed->str, changed->len);
-    return text_edit_towards(text, result);
-}
-
-json_t *clause_action(const struct subject *subject, json_t *range, uint32_t token,
-                      const char *clauses)
-{
-    g_autofree char *title = g_strdup_printf("Insert '%s'", clauses);
-    return edit_action(subject, range, title, edit_for_clauses(subject->text, token, clauses));
 }
 
 static void add_for_violation(json_t *actions, const struct subject *subject,
@@ -142,6 +102,7 @@ json_t *view_actions(const struct subject *subject, const struct results *result
     FOR_EACH(struct finding, finding, results->findings)
         if (finding->verdict == VERDICT_VIOLATED)
             add_for_violation(actions, subject, finding);
+    add_contract_actions(actions, subject, results);
     FOR_EACH(struct loop_invariant, invariant, results->invariants)
         add_for_loop(actions, subject, invariant);
     FOR_EACH(struct finding, finding, results->findings)

@@ -149,6 +149,8 @@ void handle_command(const struct call *call)
     const json_t *uri = json_array_get(member(call->parameters, "arguments"), 0);
     struct call on_file = *call;
     on_file.document = document_find(call->server, json_string_value(uri) ?: "");
+    if (on_file.document)
+        runs_review(on_file.document);
     for (size_t index = 0; index < G_N_ELEMENTS(commands); index++) {
         if (!g_str_equal(name, commands[index].name))
             continue;

@@ -51,9 +51,13 @@ static bool is_on_line(const struct finding *finding, const void *context)
 }
 
 /* The first token of the function or the loop that a suggestion is for, or 0. */
-static uint32_t target_of(const struct outline *outline, const json_t *check)
+static uint32_t target_of(const struct subject *subject, const struct finding *finding,
+                          const json_t *check)
 {
-    uint32_t function = outline_find_definition(outline, member_text(check, "function"));
+    const struct outline *outline = subject->text->outline;
+    const char *name = member_text(check, "function");
+    uint32_t function =
+        definition_at(subject, &finding->place, name) ?: outline_find_definition(outline, name);
     struct witness_location location = {.line = member_number(check, "suggestion.line")};
     return g_str_equal(member_text(check, "suggestion.kind"), "requires")
                ? outline_definition(outline, function)->first
@@ -69,7 +73,7 @@ static json_t *suggested_actions(const struct subject *subject, const struct res
         const struct finding *finding =
             &g_array_index(results->findings, struct finding, member_number(check, "finding"));
         const char *clause = member_text(check, "suggestion.clause");
-        uint32_t token = *clause ? target_of(subject->text->outline, check) : 0;
+        uint32_t token = *clause ? target_of(subject, finding, check) : 0;
         if (token)
             json_array_append_new(
                 actions,

@@ -42,6 +42,7 @@ void document_close(struct document *document)
     json_decref(document->explanations);
     json_decref(document->view);
     json_decref(document->settings);
+    json_decref(document->run_settings);
     json_decref(document->text);
     g_free(document->folder);
     g_free(document->path);
@@ -95,9 +96,10 @@ void document_edit(struct document *document, json_t *text)
                     lenses_after_edit(member(document->view, "lenses"),
                                       json_string_value(document->text), json_string_value(text)));
     json_decref(document->view);
+    json_incref(text);
     json_decref(document->text);
     document->view = view;
-    document->text = json_incref(text);
+    document->text = text;
 }
 
 bool setting_is_set(const json_t *value)

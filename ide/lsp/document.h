@@ -29,6 +29,7 @@ struct document {
     unsigned timer;
     bool awaits_settings;
     struct task *run;
+    json_t *run_settings; /* those of the last run that was started */
     bool run_is_deep;
     unsigned progress; /* the run's token */
     bool shows_progress;
@@ -38,7 +39,7 @@ struct document *document_open(struct server *server, const char *uri, json_t *t
 void document_close(struct document *document);
 struct document *document_find(const struct server *server, const char *uri);
 
-/* Borrows the text. */
+/* Borrows the text, which may be the present one. */
 void document_edit(struct document *document, json_t *text);
 
 /* The file's own setting, else the one for all files; NULL when neither is set. */

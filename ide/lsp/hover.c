@@ -5,7 +5,8 @@
 #include "ide/lsp/explained.h"
 
 enum {
-    MOST_CONDITIONS_SHOWN = 3
+    MOST_CONDITIONS_SHOWN = 3,
+    MOST_FACTS_SHOWN = 5
 };
 
 struct page {
@@ -108,6 +109,45 @@ static void add_check(struct page *page, const json_t *check)
                       member_text(check, "invariant"));
 }
 
+static void add_fact(struct page *page, const json_t *fact)
+{
+    add_paragraph(page, member_text(fact, "status"), "'%s' (%s, line %u)",
+                  member_text(fact, "text"), member_text(fact, "kind"),
+                  member_number(fact, "line"));
+    size_t index = 0;
+    json_t *clause = NULL;
+    json_array_foreach(member(fact, "clauses"), index, clause)
+        add_paragraph(page, NULL, "Add '%s' before line %u", member_text(clause, "text"),
+                      member_number(clause, "line"));
+}
+
+static void add_coverage(struct page *page, const json_t *coverage)
+{
+    add_paragraph(page, "strength", "%u%% of what the code does follows from its contract",
+                  member_number(coverage, "strength"));
+    size_t shown = 0, index = 0;
+    json_t *item = NULL;
+    json_array_foreach(member(coverage, "warnings"), index, item)
+        add_paragraph(page, "warning", "%s", member_text(item, "text"));
+    json_array_foreach(member(coverage, "facts"), index, item)
+        if (!g_strv_contains((const char *[]){"covered", "trivial", NULL},
+                             member_text(item, "status")) &&
+            shown++ < MOST_FACTS_SHOWN)
+            add_fact(page, item);
+    if (shown > MOST_FACTS_SHOWN)
+        add_paragraph(page, NULL, "'vouch coverage' shows %zu more", shown - MOST_FACTS_SHOWN);
+}
+
+static void add_function(struct page *page, const json_t *function)
+{
+    if (member(function, "contract")) {
+        add_paragraph(page, "inferred", "what it needs of its callers");
+        add_code(page, member_text(function, "contract"));
+    }
+    if (member(function, "coverage"))
+        add_coverage(page, member(function, "coverage"));
+}
+
 static json_t *innermost_range(const json_t *items, const json_t *position)
 {
     json_t *best = NULL, *item = NULL;
@@ -132,7 +172,8 @@ static json_t *hover_at(const struct document *document, const json_t *position,
 {
     const json_t *checks = member(document->view, "checks");
     const json_t *loops = member(document->view, "loops");
-    json_t *range = innermost_range(checks, position) ?: innermost_range(loops, position);
+    const json_t *functions = member(document->view, "functions");
+    json_t *range = innermost_range(checks, position) ?: innermost_range(loops, position) ?: innermost_range(functions, position);
     g_autoptr(GString) text = g_string_new(NULL);
     struct page page = {text, reads_markdown(document->server)};
     size_t index = 0;
@@ -147,9 +188,12 @@ static json_t *hover_at(const struct document *document, const json_t *position,
             add_paragraph(&page, "loop invariant", "whenever the condition is tested");
             add_code(&page, member_text(item, "expression"));
         }
-    return range ? json_pack("{sOs{ssss}}", "range", range, "contents", "kind",
-                             page.is_markdown ? "markdown" : "plaintext", "value", text->str)
-                 : NULL;
+    json_array_foreach(functions, index, item)
+        if (json_equal(member(item, "range"), range))
+            add_function(&page, item);
+    return text->len ? json_pack("{sOs{ssss}}", "range", range, "contents", "kind",
+                                 page.is_markdown ? "markdown" : "plaintext", "value", text->str)
+                     : NULL;
 }
 
 static void answer_hover(const struct call *call, const json_t *explained)

@@ -54,11 +54,12 @@ static void add_once(json_t *actions, json_t *action)
 
 static void add_offers(json_t *actions, const json_t *offers, const json_t *range)
 {
-    size_t index = 0;
-    json_t *offer = NULL;
+    size_t index = 0, number = 0;
+    json_t *offer = NULL, *offered = NULL;
     json_array_foreach(offers, index, offer)
-        if (ranges_share_line(member(offer, "range"), range))
-            add_once(actions, member(offer, "action"));
+        json_array_foreach(member(offer, "ranges"), number, offered)
+            if (ranges_share_line(offered, range))
+                add_once(actions, member(offer, "action"));
 }
 
 /* Such as ring.vouch-1.yml or ring.graphml for ring.c, and the competition's witness.yml. */

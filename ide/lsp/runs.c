@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ide/lsp/inputs.h"
 #include "ide/lsp/task.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
@@ -82,6 +83,11 @@ static json_int_t count_decided(const json_t *view)
 static void hear_run(struct task *task, json_t *view)
 {
     struct document *document = task->document;
+    /* The end of the run will review this one, which is out of date already. */
+    if (inputs_have_changed(member(view, "inputs"))) {
+        json_object_set_new(document->view, "inputs", json_pack("{s[]}", "files"));
+        return;
+    }
     json_int_t decided = count_decided(view);
     json_int_t total = MAX(decided + count_of(view, "unknown"), 1);
     send_progress(document,
@@ -107,7 +113,17 @@ static void finish_run(struct task *task, json_t *view, const GError *error)
     }
     send_progress(document, json_pack("{ss}", "kind", "end"));
     document->shows_progress = false;
+    if (!error)
+        runs_review(document);
     start_waiting_runs(document->server);
+}
+
+static json_t *settings_for_run(const struct document *document)
+{
+    return json_pack("[O?O?O?O?]", document_setting(document, "flags"),
+                     document_setting(document, "compileCommands"),
+                     document_setting(document, "options"),
+                     member(document->server->settings, "options"));
 }
 
 static void start_run(struct document *document)
@@ -117,6 +133,8 @@ static void start_run(struct document *document)
     document->run_is_deep = document->wish == WISH_DEEP_RUN;
     document->wish = WISH_NONE;
     document->progress = ++server->serial;
+    json_decref(document->run_settings);
+    document->run_settings = settings_for_run(document);
     if (!json_array_size(member(document->view, "checks")))
         json_object_set_new(document->view, "message", json_string("verifying"));
     set_state(document, "running");
@@ -174,6 +192,7 @@ void runs_cancel(struct document *document)
         if (!json_array_size(member(document->view, "checks")))
             json_object_set_new(document->view, "message", json_string("cancelled"));
         set_state(document, "cancelled");
+        runs_publish_diagnostics(document);
     }
 }
 
@@ -210,10 +229,42 @@ void runs_consider(struct document *document, enum occasion occasion)
     }
 }
 
+static bool is_outdated(const struct document *document)
+{
+    json_auto_t *settings = settings_for_run(document);
+    return !view_has_state(document->view, "idle") &&
+           (!json_equal(settings, document->run_settings) ||
+            inputs_have_changed(member(document->view, "inputs")));
+}
+
+bool runs_review(struct document *document)
+{
+    if (document->awaits_settings || !is_outdated(document))
+        return false;
+    enum wish wish = document->wish;
+    if (!wish && document->run && view_has_state(document->view, "running"))
+        wish = document->run_is_deep ? WISH_DEEP_RUN : WISH_RUN;
+    document->wish = WISH_NONE;
+    document_edit(document, document->text);
+    runs_publish_diagnostics(document);
+    runs_announce(document);
+    if (wish)
+        runs_demand(document, wish);
+    else
+        runs_consider(document, OCCASION_SAVE);
+    return true;
+}
+
+void runs_reconsider(struct document *document)
+{
+    if (!runs_review(document) && !member(document->view, "inputs"))
+        runs_consider(document, OCCASION_SAVE);
+}
+
 void runs_ask_settings(struct document *document)
 {
     if (!client_can(document->server, "workspace.configuration")) {
-        runs_consider(document, OCCASION_SAVE);
+        runs_reconsider(document);
         return;
     }
     document->awaits_settings = true;
@@ -228,10 +279,10 @@ void runs_take_settings(struct document *document, json_t *settings)
     document->settings = json_incref(settings);
     document->awaits_settings = false;
     g_clear_handle_id(&document->timer, g_source_remove);
-    if (document->wish)
+    if (!document->wish)
+        runs_reconsider(document);
+    else if (!runs_review(document))
         runs_demand(document, document->wish);
-    else
-        runs_consider(document, OCCASION_SAVE);
 }
 
 static struct document *running_with(const struct server *server, unsigned token)

@@ -15,6 +15,12 @@ void runs_consider(struct document *document, enum occasion occasion);
 void runs_demand(struct document *document, enum wish wish);
 void runs_cancel(struct document *document);
 
+/* Drops the verdicts if a file or a setting that they depend on has changed, and then considers a
+   run and returns true. */
+bool runs_review(struct document *document);
+/* Likewise after news of such a change, which may also be the cure for a failure. */
+void runs_reconsider(struct document *document);
+
 /* Asks the client for the document's settings. Runs wait for the answer. */
 void runs_ask_settings(struct document *document);
 void runs_take_settings(struct document *document, json_t *settings);

@@ -32,15 +32,24 @@ static void initialise(const struct call *call)
                                     "name", "vouch", "version", VOUCH_VERSION));
 }
 
-static void watch_files(const struct call *call)
+/* Takes over the options. */
+static void subscribe(struct server *server, const char *news, json_t *options)
 {
-    if (client_can(call->server, "workspace.didChangeWatchedFiles.dynamicRegistration"))
-        send_request("client/registerCapability", ++call->server->serial,
-                     json_pack("{s[{sssss{s[{ss}{ss}{ss}]}}]}", "registrations", "id",
-                               "vouch-files", "method", "workspace/didChangeWatchedFiles",
-                               "registerOptions", "watchers", "globPattern",
-                               "**/compile_commands.json", "globPattern", "**/.vouch.ini",
-                               "globPattern", "**/*.h"));
+    g_autofree char *capability = g_strdup_printf("workspace.%s.dynamicRegistration", news);
+    json_auto_t *method = json_sprintf("workspace/%s", news);
+    if (client_can(server, capability))
+        send_request("client/registerCapability", ++server->serial,
+                     json_pack("{s[{sOsOsO}]}", "registrations", "id", method, "method", method,
+                               "registerOptions", options));
+    json_decref(options);
+}
+
+static void watch_changes(const struct call *call)
+{
+    subscribe(call->server, "didChangeConfiguration", json_object());
+    subscribe(call->server, "didChangeWatchedFiles",
+              json_pack("{s[{ss}{ss}{ss}]}", "watchers", "globPattern", "**/compile_commands.json",
+                        "globPattern", "**/.vouch.ini", "globPattern", "**/*.h"));
 }
 
 void session_end(struct server *server)
@@ -108,16 +117,20 @@ static void change_document(const struct call *call)
 static void reconsider_all(const struct call *call)
 {
     for (unsigned index = 0; index < call->server->documents->len; index++)
-        runs_consider(call->server->documents->pdata[index], OCCASION_SAVE);
+        runs_reconsider(call->server->documents->pdata[index]);
 }
 
-/* Any open file may include a header. */
+/* Any open file may include the one that was saved. A save also cures what no input tells of, such
+   as a new header that hides another. */
 static void save_document(const struct call *call)
 {
-    if (call->document && g_str_has_suffix(call->document->uri, ".c"))
-        runs_consider(call->document, OCCASION_SAVE);
-    else
+    const GPtrArray *documents = call->server->documents;
+    if (!call->document || !g_str_has_suffix(call->document->uri, ".c"))
         reconsider_all(call);
+    for (unsigned index = 0; index < documents->len; index++)
+        runs_review(documents->pdata[index]);
+    if (call->document)
+        runs_consider(call->document, OCCASION_SAVE);
 }
 
 static void change_settings(const struct call *call)
@@ -167,7 +180,7 @@ static const struct method {
     unsigned needs;
 } methods[] = {
     {"initialize", initialise, NEEDS_ID},
-    {"initialized", watch_files, 0},
+    {"initialized", watch_changes, 0},
     {"shutdown", shut_down, NEEDS_ID},
     {"$/cancelRequest", cancel_request, 0},
     {"window/workDoneProgress/cancel", cancel_progress, 0},
@@ -243,6 +256,8 @@ void session_receive(struct server *server, const json_t *message)
         g_main_loop_quit(server->loop);
         return;
     }
+    if (call.document && call.id)
+        runs_review(call.document);
     for (size_t index = 0; index < G_N_ELEMENTS(methods); index++)
         if (g_str_equal(name, methods[index].name)) {
             call_method(&methods[index], &call);

@@ -55,7 +55,7 @@ static bool add_build_flags(struct subject *subject, GStrvBuilder *flags, GError
     const json_t *chosen = document_setting(document, "compileCommands");
     if (chosen && !json_is_string(chosen))
         return refuse_setting("compileCommands", "a path", error);
-    g_autofree char *database =
+    const char *database = subject->database =
         chosen ? g_canonicalize_filename(json_string_value(chosen), document->server->root)
                : compilations_nearest(document->path);
     g_autoptr(GPtrArray) compilations = database ? compilations_read(database, error) : NULL;
@@ -136,7 +136,8 @@ struct subject *subject_new(const struct document *document, GError **error)
         return NULL;
     }
     struct subject *subject = g_new(struct subject, 1);
-    *subject = (struct subject){document, .other_texts = g_hash_table_new(g_str_hash, g_str_equal)};
+    *subject = (struct subject){document, g_get_real_time(),
+                                .other_texts = g_hash_table_new(g_str_hash, g_str_equal)};
     /* What a killed compiler leaves behind goes with the document's folder. */
     g_mkdir_with_parents(document->folder, 0700);
     g_setenv("TMPDIR", document->folder, TRUE);

@@ -8,12 +8,14 @@
 
 struct subject {
     const struct document *document;
+    gint64 start; /* the time of day, from before any file was read */
     bool is_saved;
     char *path; /* the document's if it is saved, else that of a private copy */
     struct text *text;
     char *directory; /* where the build compiles it, and now the working directory */
     char *output;    /* its object, or NULL */
     char **flags;
+    char *database; /* of compile commands, or NULL */
     bool has_build_flags;
     struct options *options;
     GHashTable *other_texts; /* by name */

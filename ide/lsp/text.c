@@ -114,6 +114,23 @@ json_t *text_edit_above(const struct text *text, uint32_t line, const char *line
                     indented->str);
 }
 
+json_t *text_insertion(const struct text *text, size_t offset, const char *bytes)
+{
+    const char *old = g_bytes_get_data(text->source->bytes, NULL);
+    uint32_t line = 1;
+    size_t line_start = 0;
+    for (size_t index = 0; index < offset; index++) {
+        if (old[index] != '\n' && old[index] != '\r')
+            continue;
+        line += old[index] == '\r' || !index || old[index - 1] != '\r';
+        line_start = index + 1;
+    }
+    json_t *position = text_position(text, line, (uint32_t)(offset - line_start) + 1);
+    g_autoptr(GString) added = g_string_new(bytes);
+    g_string_replace(added, "\n", text->newline, 0);
+    return edit_new(text, range_new(position, json_deep_copy(position)), added->str);
+}
+
 static bool lines_agree(const struct source *left, uint32_t left_line, const struct source *right,
                         uint32_t right_line)
 {

@@ -34,6 +34,9 @@ json_t *text_range_of_place(const struct text *text, const struct place *place);
 /* A TextEdit that puts the lines above `line`, indented like it. */
 json_t *text_edit_above(const struct text *text, uint32_t line, const char *lines);
 
+/* A TextEdit that puts the bytes at that offset, with the editor's line endings. */
+json_t *text_insertion(const struct text *text, size_t offset, const char *bytes);
+
 /* A TextEdit that makes this text the other, or NULL when they have the same lines. */
 json_t *text_edit_towards(const struct text *text, GBytes *other);
 

@@ -4,6 +4,7 @@
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
 #include "driver/verify.h"
+#include "ide/lsp/inputs.h"
 #include "ide/lsp/task.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
@@ -77,10 +78,12 @@ json_t *work_verify(struct subject *subject, const json_t *is_deep, G_GNUC_UNUSE
         options->effort = EFFORT_DEEP;
     options->witness_formats = WITNESS_GRAPHML;
     g_auto(GStrv) compiler = subject_compiler(subject, subject->path);
+    g_autofree char *file_list = inputs_list_path(subject);
     struct watched_job watched = {{.options = options,
                                    .source = subject->path,
                                    .witness_folder = subject->document->folder,
                                    .compiler = compiler,
+                                   .file_list = file_list,
                                    .deadline = cpu_seconds_used() + options->timeout_seconds,
                                    .observe = observe},
                                   subject,
@@ -93,6 +96,6 @@ json_t *work_verify(struct subject *subject, const json_t *is_deep, G_GNUC_UNUSE
         return view_of_failure(results->incomplete, NULL);
     keep_results(subject, results);
     task_report(view_of_results(subject, results, "done", NULL));
-    json_auto_t *strengths = measure_strengths(subject);
-    return strengths ? view_of_results(subject, results, "done", strengths) : json_null();
+    json_auto_t *coverage = measure_coverage(subject, results);
+    return coverage ? view_of_results(subject, results, "done", coverage) : json_null();
 }

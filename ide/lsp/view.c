@@ -1,7 +1,10 @@
 #include "ide/lsp/view.h"
 
+#include <string.h>
+
 #include "analysis/results/wording.h"
 #include "analysis/triage/warnings.h"
+#include "ide/lsp/inputs.h"
 #include "witness/locate.h"
 
 static const enum verdict worst_first[VERDICT_COUNT] = {
@@ -69,40 +72,67 @@ static json_t *check_of(const struct finding *finding, json_t *range, unsigned i
     return check;
 }
 
-static json_t *lens_of(const struct subject *subject, uint32_t name, const struct tally *tally,
-                       const json_t *strength)
+static json_t *lens_of(const struct subject *subject, const json_t *function,
+                       const struct tally *tally)
 {
     g_autoptr(GString) title = g_string_prepend(describe(tally), "Vouch: ");
-    if (json_is_number(strength))
-        g_string_append_printf(title, "; strength %.0f%%", json_number_value(strength));
-    return json_pack("{sos{sssss[s]}}", "range", text_tokens_range(subject->text, name, name),
-                     "command", "title", title->str, "command",
+    if (member(function, "coverage"))
+        g_string_append_printf(title, "; strength %u%%",
+                               member_number(function, "coverage.strength"));
+    return json_pack("{sOs{sssss[s]}}", "range", member(function, "range"), "command", "title",
+                     title->str, "command",
                      tally->of[VERDICT_UNKNOWN] ? "vouch.deepen" : "vouch.verify", "arguments",
                      subject->text->uri);
 }
 
-static json_t *lenses_of(const struct subject *subject, const struct results *results,
-                         const json_t *strengths)
+/* By definition: its entry in what `vouch coverage` said, if it has a contract that was measured.
+ */
+static json_t **measures_of(const struct subject *subject, const json_t *coverage)
 {
-    g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    FOR_EACH(struct finding, finding, results->findings) {
-        char *function = finding->function ?: "";
-        struct tally *tally = g_hash_table_lookup(tallies, function);
-        if (!tally)
-            g_hash_table_insert(tallies, function, tally = g_new0(struct tally, 1));
-        tally->of[finding->verdict]++;
+    json_t **measures = g_new0(json_t *, subject->text->outline->definitions->len);
+    size_t index = 0;
+    json_t *function = NULL;
+    json_array_foreach(member(coverage, "functions"), index, function) {
+        struct place place = {subject->path, member_number(function, "line"), 0};
+        if (json_is_true(member(function, "has_contract")) &&
+            json_is_integer(member(function, "strength")))
+            measures[definition_at(subject, &place, member_text(function, "name"))] = function;
     }
-    json_t *lenses = json_array();
+    return measures;
+}
+
+/* By definition. A check in code that a function includes stands nowhere in it. */
+static struct tally *tallies_of(const struct subject *subject, const struct results *results)
+{
     const struct outline *outline = subject->text->outline;
-    FOR_EACH(struct definition, definition, outline->definitions) {
-        const char *function = outline_token(outline, definition->name)->text;
-        const struct tally *tally = g_hash_table_lookup(tallies, function);
-        const json_t *strength = json_object_get(strengths, function);
-        if (definition->name && (tally || strength))
-            json_array_append_new(
-                lenses, lens_of(subject, definition->name, tally ?: &(struct tally){0}, strength));
+    struct tally *tallies = g_new0(struct tally, outline->definitions->len);
+    FOR_EACH(struct finding, finding, results->findings) {
+        const char *function = finding->function ?: "";
+        tallies[definition_at(subject, &finding->place, function)
+                    ?: outline_find_definition(outline, function)]
+            .of[finding->verdict]++;
     }
-    return lenses;
+    return tallies;
+}
+
+static void add_functions(json_t *view, const struct subject *subject,
+                          const struct results *results, const json_t *coverage)
+{
+    const struct outline *outline = subject->text->outline;
+    g_autofree json_t **measures = measures_of(subject, coverage);
+    g_autofree struct tally *tallies = tallies_of(subject, results);
+    for (uint32_t index = 1; index < outline->definitions->len; index++) {
+        uint32_t name = outline_definition(outline, index)->name;
+        if (!name ||
+            (!measures[index] && !memcmp(&tallies[index], &(struct tally){0}, sizeof *tallies)))
+            continue;
+        g_autofree char *contract = inferred_contract(results, outline_token(outline, name)->text);
+        json_t *function = json_pack(
+            "{soso*sO*}", "range", text_tokens_range(subject->text, name, name), "contract",
+            contract ? json_text(contract) : NULL, "coverage", measures[index]);
+        json_array_append_new(member(view, "lenses"), lens_of(subject, function, &tallies[index]));
+        json_array_append_new(member(view, "functions"), function);
+    }
 }
 
 static json_t *loops_of(const struct subject *subject, const struct results *results)
@@ -169,7 +199,7 @@ static GArray *shallow_copy(GArray *array)
 }
 
 static json_t *render(const struct subject *subject, const struct results *results,
-                      const char *state, const json_t *strengths)
+                      const char *state, const json_t *coverage)
 {
     struct tally tally = {0};
     json_t *checks = json_array();
@@ -184,21 +214,23 @@ static json_t *render(const struct subject *subject, const struct results *resul
     g_autoptr(GString) message = describe(&tally);
     if (results->incomplete)
         g_string_append_printf(message, "; %s", results->incomplete);
-    return json_pack("{ss so so so so so so so so so}", "state", state, "message",
-                     json_line(message->str), "counts", counts_of(&tally), "checks", checks,
-                     "diagnostics", view_diagnostics(subject, results), "lenses",
-                     lenses_of(subject, results, strengths), "hints", view_hints(subject, results),
-                     "loops", loops_of(subject, results), "actions", view_actions(subject, results),
-                     "witnesses", witness_folder(subject));
+    json_t *view = json_pack("{ss so so so so s[] s[] so so so so so}", "state", state, "message",
+                             json_line(message->str), "counts", counts_of(&tally), "checks", checks,
+                             "diagnostics", view_diagnostics(subject, results), "lenses",
+                             "functions", "hints", view_hints(subject, results), "loops",
+                             loops_of(subject, results), "actions", view_actions(subject, results),
+                             "witnesses", witness_folder(subject), "inputs", inputs_of(subject));
+    add_functions(view, subject, results, coverage);
+    return view;
 }
 
 /* The results may be those of analyses that are still at work, so the waivers go on a copy. */
 json_t *view_of_results(const struct subject *subject, const struct results *results,
-                        const char *state, const json_t *strengths)
+                        const char *state, const json_t *coverage)
 {
     struct results waived = *results;
     g_autoptr(GArray) findings = waived.findings = shallow_copy(results->findings);
     g_autoptr(GArray) remarks = waived.remarks = shallow_copy(results->remarks);
     waive(subject, &waived);
-    return render(subject, &waived, state, strengths);
+    return render(subject, &waived, state, coverage);
 }

@@ -48,9 +48,17 @@ static char *run_vouch(const struct subject *subject, const char *const *words, 
     return refuse(error, "'vouch %s' %s", words[0], ending);
 }
 
-json_t *measure_strengths(G_GNUC_UNUSED const struct subject *subject)
+json_t *measure_coverage(const struct subject *subject, const struct results *results)
 {
-    return NULL;
+    bool is_specified =
+        g_regex_match_simple("/[*/]@", json_string_value(subject->document->text), 0, 0);
+    FOR_EACH(const struct finding, finding, results->findings)
+        is_specified |= finding->kind == CHECK_CLAUSE || finding->kind == CHECK_FRAME;
+    g_autofree char *output =
+        is_specified
+            ? run_vouch(subject, (const char *[]){"coverage", "--json", subject->path, NULL}, NULL)
+            : NULL;
+    return output ? json_loads(output, 0, NULL) : NULL;
 }
 
 static struct unit *unit_of(const struct subject *subject, const char *path, GError **error)

@@ -23,7 +23,7 @@ json_t *work_replay_test(struct subject *subject, const json_t *number, GError *
 
 json_t *work_validate(struct subject *subject, const json_t *path, GError **error);
 
-/* The strength of each function's contract by its name, or NULL. */
-json_t *measure_strengths(const struct subject *subject);
+/* What `vouch coverage --json` prints; NULL if that fails, or the file has no contract. */
+json_t *measure_coverage(const struct subject *subject, const struct results *results);
 
 #endif

@@ -23,7 +23,7 @@
 namespace vouch
 {
 
-static const char *unit_path;
+static const char *unit_path, *list_path;
 static bool sees_more, prints_trace;
 static void (*parse_file)();
 
@@ -135,6 +135,17 @@ static void write_unit()
         fatal_error(UNKNOWN_LOCATION, "vouch: cannot write %qs: %m", unit_path);
 }
 
+static void write_file_list()
+{
+    GPtrArray *files = trace_files();
+    GString *list = g_string_new(NULL);
+    for (guint index = 0; index < files->len; index++)
+        g_string_append_c(g_string_append(list, (const char *)files->pdata[index]), '\0');
+    if (!g_file_set_contents_full(list_path, list->str, list->len, G_FILE_SET_CONTENTS_NONE, 0600,
+                                  NULL))
+        fatal_error(UNKNOWN_LOCATION, "vouch: cannot write %qs", list_path);
+}
+
 static void compile()
 {
     if (BYTES_BIG_ENDIAN)
@@ -169,6 +180,8 @@ static void compile()
         exit(FATAL_EXIT_CODE);
     annotations_finish();
     write_unit();
+    if (list_path)
+        write_file_list();
     if (prints_trace)
         fputs(trace, stdout);
     fflush(NULL);
@@ -178,9 +191,10 @@ static void compile()
 } // namespace vouch
 
 void shadow_start(const char *plugin_name, const char *unit_path, bool keep_asserts,
-                  bool prints_trace)
+                  bool prints_trace, const char *list_path)
 {
     vouch::unit_path = unit_path;
+    vouch::list_path = list_path;
     vouch::prints_trace = prints_trace;
     vouch::sees_more = keep_asserts;
     /* The plugin's tables hold trees, and the process is short-lived: never collect. */

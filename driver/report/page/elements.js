@@ -12,7 +12,7 @@ const openedFiles = new Map();
 function fileData(name) {
   if (!openedFiles.has(name)) {
     const holder = document.getElementById(`file-${fileNumbers.get(name)}`);
-    const file = holder && {pictures: {}, explained: [], missing: {}, ...JSON.parse(holder.textContent)};
+    const file = holder && {pictures: {}, explained: [], coverage: [], contracts: [], missing: {}, ...JSON.parse(holder.textContent)};
     if (file) {
       file.checksByLine = byLine(file.checks);
       file.pictures = new Map(Object.entries(file.pictures));

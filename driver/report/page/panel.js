@@ -9,7 +9,7 @@ const STATUSES = {
 
 function functionAt(file, line) {
   const drawn = [...file.pictures.values()].find(picture => picture.line <= line && line <= picture.end);
-  return drawn?.name ?? file.checksByLine.get(line)?.[0].function;
+  return drawn?.name ?? file.coverage.find(item => item.line === line)?.name ?? file.checksByLine.get(line)?.[0].function;
 }
 
 /** The place that shows one step of a counterexample. `trace` names the check that it leads to. */
@@ -96,11 +96,15 @@ function missingConditions(file, line, checks) {
 function functionView(file, name) {
   const summary = file.functions.find(item => item.name === name);
   const invariants = file.invariants.filter(invariant => invariant.function === name);
+  const clauses = file.contracts.filter(clause => clause.function === name);
   return section(["Function ", code(name)],
     summary && bar(summary.counts),
     element("p", {}, link({file: file.name, picture: name}, "Show its control-flow automaton")),
     invariants.map(invariant => element("p", {},
-      link({file: file.name, line: invariant.line}, `Loop at line ${invariant.line}`), ": ", code(invariant.expression))));
+      link({file: file.name, line: invariant.line}, `Loop at line ${invariant.line}`), ": ", code(invariant.expression))),
+    clauses.length > 0 && element("article", {class: "conditional"}, element("p", {}, "What it needs of its callers:"),
+      clauses.map(clause => element("p", {}, code(clause.text)))),
+    coverageView(file, name));
 }
 
 function linePanel(file, line) {

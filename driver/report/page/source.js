@@ -42,8 +42,10 @@ function inlineNote(kind, text) {
 
 function listingView(file) {
   const invariants = byLine(file.invariants);
+  const measures = byLine(file.coverage);
   const rows = colouredLines(file.lines).map((pieces, index) => [
     (invariants.get(index + 1) ?? []).map(invariant => inlineNote("proved", `invariant: ${invariant.expression}`)),
+    (measures.get(index + 1) ?? []).map(measure => inlineNote("not-analysed", `strength of the contract: ${measure.strength}%`)),
     sourceRow(file, index + 1, pieces),
     (file.checksByLine.get(index + 1) ?? []).filter(check => check.verdict === "violated")
       .map(check => inlineNote("violated", check.state ? `${STATES[check.state]}: ${check.message}` : check.message)),

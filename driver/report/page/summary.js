@@ -56,6 +56,7 @@ function summaryView() {
     warningsSection(),
     project.gaps.length > 0 && gapsSection(),
     section("Files", countsTable("File", files, file => link({file: file.name}, file.name))),
+    coverageSection(),
     project.reasons.length > 0 &&
       section("Commonest reasons for unknown", frequencyTable(project.reasons.slice(0, MOST_REASONS), "check")),
     project.assumptions.length > 0 && section("What the proofs assume", frequencyTable(project.assumptions, "compile")));
