@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare Vouch with compiled programs. docs/testing.md says what must agree.
+"""Compare Vouch with compiled programs. docs/internals/testing.md says what must agree.
 
     scripts/differential.py expressions --count 10000
     scripts/differential.py programs --count 1000

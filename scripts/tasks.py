@@ -31,7 +31,7 @@ def task_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, epilog=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", type=Path, help="the task list")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parent.parent / "build")
+    parser.add_argument("--build", type=Path, default=Path(__file__).absolute().parent.parent / "build")
     parser.add_argument("--timeout", type=int, default=10, help="CPU seconds a task (default: 10)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--family", help="only these families, comma-separated")

@@ -46,6 +46,22 @@ class TaskScripts(ScratchTest):
                          "2 solved tasks (1 true, 1 false), 0 with a faulty witness")
 
 
+class Mutants(ScratchTest):
+    def hunt(self, build):
+        return run([ROOT / "scripts/hunt-mutants", ROOT / "examples/tasks.tsv", "--build", build, "--count", "6",
+                    "--engines", "inference,intervals,lpi", "--jobs", "1"], self.folder)
+
+    def test_no_engine_proves_a_failing_mutant(self):
+        self.assertRegex(last_line(self.hunt(BUILD)), r"^6 mutants, [1-6] fail in a run, 0 wrongly proved, 0 faults$")
+
+    def test_a_verifier_that_proves_everything_is_caught(self):
+        self.write("vouch", "#!/bin/sh\n").chmod(0o755)
+        result = self.hunt(self.folder)
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(last_line(result), r"([1-6]) fail in a run, \1 wrongly proved")
+        self.assertNotEqual(self.files("mutant-*.c"), [])
+
+
 class BenchExecModule(ScratchTest):
     def test_results(self):
         """BenchExec is not a Debian package, so a mock stands for it."""

@@ -48,7 +48,8 @@ class SettingsTest(ScratchTest):
         self.assertEqual(self.files("*/*/*.yml"), ["project/our witnesses/a.vouch-1.yml"])
 
     def test_as_people_save_it(self):
-        self.write(".vouch.ini", b"\xef\xbb\xbf; caf\xe9\r\n\r\n  [ a.c ] # old\r\n\tProperty\t=\xc2\xa0assert ; why\r\n")
+        self.write(".vouch.ini",
+                   b"\xef\xbb\xbf; caf\xe9\r\n\r\n  [ a.c ] # old\r\n\tProperty\t=\xc2\xa0assert ; why\r\n")
         self.assertFalse(self.warns("a.c"))
 
     def test_mistakes_are_named(self):

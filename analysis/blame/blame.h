@@ -1,5 +1,5 @@
 /* Finds the failures that library code is itself to blame for, at a small part of a compile's cost.
-   docs/blame.md says how. */
+   docs/internals/blame.md says how. */
 #ifndef VOUCH_BLAME_BLAME_H
 #define VOUCH_BLAME_BLAME_H
 

@@ -1,5 +1,5 @@
-/* Module invariants: what holds of a unit's static state whatever its callers do. docs/modules.md
-   gives the method. */
+/* Module invariants: what holds of a unit's static state whatever its callers do.
+   docs/internals/modules.md gives the method. */
 #ifndef VOUCH_MODULES_INVARIANTS_H
 #define VOUCH_MODULES_INVARIANTS_H
 

@@ -1,5 +1,5 @@
 /* Finds failures in states that a module's own functions produce, by concrete runs of call
-   sequences. docs/modules.md gives the rule and the method. */
+   sequences. docs/internals/modules.md gives the rule and the method. */
 #ifndef VOUCH_MODULES_SEQUENCES_H
 #define VOUCH_MODULES_SEQUENCES_H
 

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(last C)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_library(ring ring.c)
+add_executable(last main.c)
+target_link_libraries(last ring)
