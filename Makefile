@@ -35,7 +35,7 @@ objects = $(patsubst %.c,$(C_BUILD)/%.o,$(patsubst %.cc,$(BUILD)/%.o,$(1)))
 COMMAND_LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lz3 -lgmp -lm
 PLUGIN_LIBRARIES := $(shell pkg-config --libs glib-2.0 jansson 2>/dev/null)
 
-.PHONY: all unit-tests demo test test-sanitized lint bench install uninstall package vsix clean always
+.PHONY: all unit-tests demo test test-sanitized fuzz-quick lint bench install uninstall package vsix clean always
 .SECONDARY: $(call objects,$(wildcard tests/unit/*.c))
 .DELETE_ON_ERROR:
 all: $(PRODUCTS)
@@ -107,6 +107,9 @@ test-sanitized:
 	@$(MAKE) $(IN_PARALLEL) unit-tests BUILD=$(BUILD)/sanitized CFLAGS="-Og -g1 $(SANITIZERS)" \
 	    LDFLAGS="$(SANITIZERS)"
 	G_SLICE=always-malloc tests/run $(UNIT_TESTS:$(BUILD)/%=$(BUILD)/sanitized/%)
+
+fuzz-quick: all
+	scripts/fuzz --build $(BUILD)
 
 lint:
 	@scripts/install-packages lint

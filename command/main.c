@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 
 #include "analysis/version.h"
@@ -52,6 +53,8 @@ static enum exit_status run_command(char **words)
 
 int main(int argc, char **argv)
 {
+    /* If the caller ignores this signal, every child would seem to have succeeded. */
+    signal(SIGCHLD, SIG_DFL);
     if (argc < 2) {
         help_print(stderr);
         return STATUS_WRONG_CALL;

@@ -1,6 +1,5 @@
 /* `vouch annotate`: runs the compiles and the proofs that the annotator needs. */
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -8,6 +7,7 @@
 
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
+#include "analysis/system/scratch.h"
 #include "driver/commands.h"
 #include "driver/installation.h"
 #include "driver/shadow.h"
@@ -71,7 +71,8 @@ static void print_notes(const struct bench *bench, const GPtrArray *notes)
     }
 }
 
-static GBytes *add_conditions(const struct bench *bench, const struct source *source, GError **error)
+static GBytes *add_conditions(const struct bench *bench, const struct source *source,
+                              GError **error)
 {
     struct options options = bench->arguments->options;
     options.engine = ENGINE_INFERENCE;
@@ -93,7 +94,8 @@ static bool take_proof(struct bench *bench, struct annotator *annotator, GError 
 {
     struct options options = bench->arguments->options;
     options.wants_invariants = true;
-    struct results *results = analyse_source(bench, &options, annotator->outline->source->path, error);
+    struct results *results =
+        analyse_source(bench, &options, annotator->outline->source->path, error);
     if (!results)
         return false;
     enum verdict verdict = results_verdict(results);
@@ -132,7 +134,7 @@ static GBytes *annotate_once(struct bench *bench, const struct source *source,
         annotator_take_witness(annotator, witness);
     if (witness || !has_bare_loop(outline) || take_proof(bench, annotator, error))
         text = annotator->claims->len || is_first ? write_claims(bench, annotator, error)
-                                                     : g_bytes_ref(source->bytes);
+                                                  : g_bytes_ref(source->bytes);
     if (is_first)
         print_notes(bench, annotator->notes);
     bench->has_reported = true;
@@ -146,7 +148,8 @@ static GBytes *annotate_once(struct bench *bench, const struct source *source,
 static GBytes *annotate(struct bench *bench, const struct source *source, struct witness *witness,
                         GError **error)
 {
-    g_autoptr(GBytes) text = witness ? g_bytes_ref(source->bytes) : add_conditions(bench, source, error);
+    g_autoptr(GBytes) text =
+        witness ? g_bytes_ref(source->bytes) : add_conditions(bench, source, error);
     if (text && g_bytes_equal(text, source->bytes)) {
         g_bytes_unref(text);
         text = annotate_once(bench, source, witness, error);
@@ -162,14 +165,13 @@ static GBytes *annotate(struct bench *bench, const struct source *source, struct
 static GBytes *annotate_with_copy(struct bench *bench, const struct source *source,
                                   struct witness *witness, GError **error)
 {
-    g_autofree char *folder = g_dir_make_tmp("vouch-XXXXXX", error);
-    if (!folder)
+    struct scratch *scratch = scratch_new("vouch-XXXXXX", error);
+    if (!scratch)
         return NULL;
     g_autofree char *name = g_path_get_basename(bench->file);
-    bench->copy = g_build_filename(folder, name, NULL);
+    bench->copy = g_build_filename(scratch->folder, name, NULL);
     GBytes *text = annotate(bench, source, witness, error);
-    g_unlink(bench->copy);
-    g_rmdir(folder);
+    scratch_free(scratch);
     g_clear_pointer(&bench->copy, g_free);
     return text;
 }

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/system/text_file.h"
+
 #define COMPILATIONS_ERROR g_quark_from_static_string("vouch-compilations")
 
 static void compilation_free(void *pointer)
@@ -140,14 +142,14 @@ static const char *add_entry(GPtrArray *compilations, const json_t *entry, const
 
 static json_t *load_entries(const char *path, GError **error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    g_autofree char *contents = NULL;
-    gsize length = 0;
-    if (!g_file_get_contents(path, &contents, &length, error))
+    const unsigned largest_mebibytes = 256;
+    g_autofree char *text = text_file_read(path, largest_mebibytes, error);
+    if (!text) {
+        g_prefix_error(error, "%s: ", path);
         return NULL;
-    size_t skipped = g_str_has_prefix(contents, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    }
     json_error_t problem;
-    json_t *entries = json_loadb(contents + skipped, length - skipped, 0, &problem);
+    json_t *entries = json_loads(text, 0, &problem);
     if (json_is_array(entries))
         return entries;
     if (entries)

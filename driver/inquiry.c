@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,7 +40,6 @@ static void set_limit(int resource, rlim_t most)
 G_NORETURN static void run_child(const struct job *job, GBytes *stored_unit, program_question ask,
                                  const void *data, int answer)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     const struct program *program = outlined_program(job->options, stored_unit, NULL);
     json_t *checks = program ? ask(program, data) : NULL;
     fflush(stdout);
@@ -79,8 +77,7 @@ json_t *ask_in_child(const struct job *job, GBytes *stored_unit, program_questio
     if (answer < 0)
         return NULL;
     double seconds = job->deadline - cpu_seconds_used();
-    fflush(NULL);
-    pid_t process = fork();
+    pid_t process = process_fork();
     if (process == 0) {
         prepare_child(seconds);
         run_child(job, stored_unit, ask, data, answer);

@@ -1,5 +1,6 @@
 #include "driver/shadow.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,7 +29,10 @@ static char **command_for(const struct job *job, enum attempt attempt, int unit_
     g_autofree char *load = g_strconcat("-fplugin=", plugin, NULL);
     g_autofree char *write =
         g_strdup_printf("-fplugin-arg-vouch-shadow=/proc/self/fd/%d", unit_file);
-    g_strv_builder_add_many(command, load, write, NULL);
+    g_autofree char *self = g_file_read_link("/proc/self", NULL);
+    g_autofree char *owner =
+        g_strdup_printf("-fplugin-arg-vouch-shadow-owner=/proc/%s/root", self ?: "self");
+    g_strv_builder_add_many(command, load, write, owner, NULL);
     if (job->trace)
         g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-trace");
     g_autofree char *list = g_strconcat("-fplugin-arg-vouch-shadow-files=", job->file_list, NULL);
@@ -91,6 +95,15 @@ static char *first_error(const struct process *compiler)
     return process_ending(compiler);
 }
 
+/* GCC's driver reports the end of its compiler in words. */
+static bool was_killed(const struct process *compiler)
+{
+    if (WIFSIGNALED(compiler->status))
+        return WTERMSIG(compiler->status) == SIGKILL || WTERMSIG(compiler->status) == SIGTERM ||
+               WTERMSIG(compiler->status) == SIGINT;
+    return mentions(compiler, "fatal error: ") && mentions(compiler, "signal terminated program");
+}
+
 static bool has_crashed(const struct process *compiler)
 {
     return WIFSIGNALED(compiler->status) || mentions(compiler, "internal compiler error");
@@ -100,6 +113,10 @@ static void explain_failure(const struct job *job, struct process *compiler, GEr
 {
     bool crashed = has_crashed(compiler);
     g_autofree char *cause = first_error(compiler);
+    if (was_killed(compiler)) {
+        g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "the shadow compile was stopped: %s", cause);
+        return;
+    }
     if (!run_compiler(job, WITHOUT_PLUGIN, 0, compiler, error))
         return;
     if (has_crashed(compiler))
@@ -119,7 +136,10 @@ static bool write_unit(const struct job *job, int unit_file, bool *lost_asserts,
 {
     struct process compiler = {0};
     bool ran = run_compiler(job, WITH_ASSERTS, unit_file, &compiler, error);
-    *lost_asserts = ran && !process_succeeded(&compiler);
+    /* Only an error in the source is a reason to do without them, which the cache would remember.
+     */
+    *lost_asserts =
+        ran && !process_succeeded(&compiler) && !has_crashed(&compiler) && !was_killed(&compiler);
     if (*lost_asserts)
         ran = run_compiler(job, WITHOUT_ASSERTS, unit_file, &compiler, error);
     bool written = ran && process_succeeded(&compiler);

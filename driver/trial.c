@@ -1,6 +1,5 @@
 #include "driver/trial.h"
 
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
+#include "analysis/system/scratch.h"
 #include "driver/installation.h"
 #include "driver/job.h"
 #include "witness/files.h"
@@ -36,10 +36,12 @@ static GStrvBuilder *start_command(const struct trial *trial)
     return command;
 }
 
-/* Returns its standard output. */
-static char *run_compiler(char **command, GError **error)
+/* Returns its standard output. If it is killed, its temporary files go with ours. */
+static char *run_compiler(const struct trial *trial, char **command, GError **error)
 {
-    struct process compiler = {.command = command, .cpu_seconds = COMPILER_SECONDS};
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", trial->folder, TRUE);
+    struct process compiler = {
+        .command = command, .environment = environment, .cpu_seconds = COMPILER_SECONDS};
     if (process_run(&compiler, error) && !process_succeeded(&compiler))
         g_set_error(error, JOB_ERROR, JOB_REFUSED,
                     "the program cannot be built with its harness:\n%s",
@@ -54,7 +56,7 @@ static bool write_patched(const struct trial *trial, GError **error)
     g_autoptr(GStrvBuilder) builder = start_command(trial);
     g_strv_builder_add_many(builder, "-E", "-x", "c", trial->source, NULL);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_autofree char *preprocessed = run_compiler(command, error);
+    g_autofree char *preprocessed = run_compiler(trial, command, error);
     g_autofree char *text = preprocessed ? patch_program(trial->plan, preprocessed) : NULL;
     return text && g_file_set_contents(trial->patched, text, -1, error);
 }
@@ -86,7 +88,7 @@ static void print_command(char **command)
 static bool build_with(const struct trial *trial, const char *extra_flag, GError **error)
 {
     g_auto(GStrv) command = build_command(trial, extra_flag);
-    g_autofree char *output = run_compiler(command, error);
+    g_autofree char *output = run_compiler(trial, command, error);
     if (output && trial->plan->options->keep)
         print_command(command);
     return output != NULL;
@@ -150,23 +152,13 @@ static bool run_program(const struct trial *trial, bool *reproduced, GError **er
     return true;
 }
 
-static void remove_tree(const char *path)
-{
-    g_autoptr(GDir) listing =
-        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *child = g_build_filename(path, name, NULL);
-        remove_tree(child);
-    }
-    g_remove(path);
-}
-
 bool trial_run(const struct plan *plan, const struct arguments *arguments, bool *reproduced,
                GError **error)
 {
-    g_autofree char *folder = g_dir_make_tmp("vouch-replay-XXXXXX", error);
-    if (!folder)
+    struct scratch *scratch = scratch_new("vouch-replay-XXXXXX", error);
+    if (!scratch)
         return false;
+    char *folder = scratch->folder;
     g_autofree char *stem = source_stem(plan->options->witness_file);
     g_autofree char *base = g_build_filename(plan->options->keep ? "." : folder, stem, NULL);
     g_autofree char *harness = g_strconcat(base, ".harness.c", NULL);
@@ -175,6 +167,6 @@ bool trial_run(const struct plan *plan, const struct arguments *arguments, bool 
     struct trial trial = {plan,    arguments, arguments->files->pdata[0], folder, harness,
                           patched, program};
     bool ran = build(&trial, error) && run_program(&trial, reproduced, error);
-    remove_tree(folder);
+    scratch_free(scratch);
     return ran;
 }

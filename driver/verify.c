@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,7 +77,6 @@ G_NORETURN static void leave(int answer, const void *bytes, size_t size, int sta
 G_NORETURN static void run_child(const struct job *job, const struct translation *translation,
                                  double seconds, int answer)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     GError *error = NULL;
     bool is_repeatable = false;
     struct results *results =
@@ -123,8 +121,7 @@ static GBytes *analyse_in_child(const struct job *job, const struct translation 
     if (answer < 0)
         return NULL;
     double seconds = job->deadline - cpu_seconds_used();
-    fflush(NULL);
-    pid_t process = fork();
+    pid_t process = process_fork();
     if (process == 0)
         run_child(job, translation, seconds, answer);
     GBytes *parcel = NULL;

@@ -1,10 +1,12 @@
 #include "witness/parcel.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "analysis/results/packing.h"
 #include "analysis/results/wording.h"
+#include "analysis/system/side_file.h"
 #include "witness/files.h"
 
 #define FORMAT_NAME "vouch-parcel"
@@ -28,7 +30,6 @@ static bool prepare_folder(const char *folder, GError **error)
     return false;
 }
 
-/* Replaces each file in one step, so that no reader sees half a witness. */
 static bool write_witnesses(GVariant *witnesses, const char *source, const char *folder,
                             GError **error)
 {
@@ -38,9 +39,7 @@ static bool write_witnesses(GVariant *witnesses, const char *source, const char 
         const char *extension = NULL, *text = NULL;
         g_variant_get_child(witnesses, index, "(u&s^&ay)", &number, &extension, &text);
         g_autofree char *path = witness_path(folder, source, number, extension);
-        written = g_file_set_contents_full(
-            path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-            0666, error);
+        written = side_file_write(path, text, strlen(text), error);
     }
     return written;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/options/properties.h"
+#include "analysis/system/text_file.h"
 #include "witness/graphml.h"
 #include "witness/yaml.h"
 
@@ -21,9 +22,8 @@ static bool is_xml(const char *text, size_t length)
 
 static struct witness *parse(const char *text, size_t length, GError **error)
 {
-    if (length == 0 || length > (size_t)LARGEST_MEBIBYTES << 20) {
-        g_set_error(error, WITNESS_ERROR, 0, length ? "it is larger than %d MiB" : "it is empty",
-                    LARGEST_MEBIBYTES);
+    if (!length) {
+        g_set_error_literal(error, WITNESS_ERROR, 0, "it is empty");
         return NULL;
     }
     return is_xml(text, length) ? graphml_parse(text, length, error)
@@ -32,7 +32,9 @@ static struct witness *parse(const char *text, size_t length, GError **error)
 
 struct witness *witness_read(const char *path, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GMappedFile) file = file_is_within(path, LARGEST_MEBIBYTES, error)
+                                      ? g_mapped_file_new(path, FALSE, error)
+                                      : NULL;
     struct witness *witness =
         file ? parse(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), error)
              : NULL;

@@ -1,14 +1,14 @@
 /* An entry is the file K/KEY.vouch, where K is the key's first digit. It holds a checksum and the
-   value, and appears by a rename. Each of the sixteen folders keeps to its share of the size. */
+   value, and appears in one step. Each of the sixteen folders keeps to its share of the size. */
 #include "analysis/cache/store.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "analysis/cfa/identifiers.h"
+#include "analysis/system/side_file.h"
 
 #define SUFFIX ".vouch"
 
@@ -125,18 +125,11 @@ static bool is_time_to_trim(uint64_t size, uint64_t room)
     return g_random_double() * (double)room < (double)(size * TRIMS_PER_FILLING);
 }
 
-/* Beyond this limit a write would end the process with a signal. */
-static bool exceeds_file_limit(uint64_t size)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur;
-}
-
 void store_write(const struct options *options, const char *key, GBytes *value)
 {
     uint64_t room = ((uint64_t)(options->cache_mebibytes ?: DEFAULT_MEBIBYTES) << 20) / SHARD_COUNT;
     uint64_t size = size_on_disk(SEAL_LENGTH + g_bytes_get_size(value));
-    if (!store_is_on(options) || size > room || exceeds_file_limit(size))
+    if (!store_is_on(options) || size > room)
         return;
     g_autofree char *path = path_of(options, key);
     g_autofree char *shard = g_path_get_dirname(path);
@@ -145,11 +138,7 @@ void store_write(const struct options *options, const char *key, GBytes *value)
     g_autofree char *seal = seal_of(key, value);
     g_autoptr(GString) entry = g_string_new(seal);
     g_string_append_len(entry, g_bytes_get_data(value, NULL), (gssize)g_bytes_get_size(value));
-    /* With no older file to protect, GLib does not wait for the disk. */
-    g_unlink(path);
-    g_file_set_contents_full(path, entry->str, (gssize)entry->len,
-                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                             0666, NULL);
+    side_file_write(path, entry->str, entry->len, NULL);
     if (is_time_to_trim(size, room))
         trim(shard, room - 4 * room / TRIMS_PER_FILLING);
 }

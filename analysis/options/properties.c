@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#include "analysis/system/text_file.h"
+
+enum {
+    LARGEST_MEBIBYTES = 1
+};
+
 #define IDENTIFIER "([A-Za-z_$][A-Za-z0-9_$]*)"
 
 /* The formulas from "G assert" on are Vouch's own: the competition has none for them. */
@@ -150,12 +156,8 @@ bool properties_from_specification(struct options *options, const char *text, GE
 
 bool properties_from_file(struct options *options, const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
-        return false;
-    const char *byte_order_mark = "\xEF\xBB\xBF";
-    size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    if (properties_from_specification(options, text + start, error))
+    g_autofree char *text = text_file_read(path, LARGEST_MEBIBYTES, error);
+    if (text && properties_from_specification(options, text, error))
         return true;
     g_prefix_error(error, "property file '%s': ", path);
     return false;

@@ -1,11 +1,12 @@
 #include "analysis/options/settings.h"
 
 #include <fnmatch.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
+#include "analysis/system/text_file.h"
+
 enum {
-    LARGEST_FILE = 1 << 20
+    LARGEST_MEBIBYTES = 1
 };
 
 /* The section of the keys that come before any heading. */
@@ -32,31 +33,19 @@ char *settings_find(const char *source)
     }
 }
 
-/* GLib's key files have neither ';' comments, nor comments after a value, nor a byte order mark. */
+/* GLib's key files have neither ';' comments nor comments after a value. */
 static char *without_comments(const char *text)
 {
     g_autoptr(GRegex) comment =
-        g_regex_new("^\xEF\xBB\xBF([#;][^\r\n]*)?|(^|[ \t])[#;][^\r\n]*|\r(?=\n)",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        g_regex_new("(^|[ \t])[#;][^\r\n]*|\r(?=\n)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     return g_strdelimit(g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL), "\r", '\n');
 }
 
 static bool load(GKeyFile *file, const char *path, GError **error)
 {
-    GStatBuf status;
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (g_stat(path, &status) == 0 && status.st_size > LARGEST_FILE) {
-        g_set_error(error, OPTIONS_ERROR, 0, "it is larger than 1 MiB");
+    g_autofree char *text = text_file_read(path, LARGEST_MEBIBYTES, error);
+    if (!text)
         return false;
-    }
-    if (!g_file_get_contents(path, &text, &size, error))
-        return false;
-    if (strlen(text) != size) {
-        g_set_error(error, OPTIONS_ERROR, 0,
-                    "it holds zero bytes, as UTF-16 does; save it as UTF-8");
-        return false;
-    }
     g_autoptr(GString) spaced = g_string_new(text);
     g_string_replace(spaced, "\u00A0", " ", 0); /* as pasted from a web page */
     g_autofree char *plain = without_comments(spaced->str);

@@ -4,6 +4,7 @@
 #include "analysis/results/json.h"
 #include "analysis/results/stored.h"
 #include "analysis/system/paths.h"
+#include "analysis/system/side_file.h"
 #include "analysis/version.h"
 
 #define RECORD_FORMAT "vouch-record"
@@ -109,10 +110,7 @@ bool record_write(const struct record *record, const struct results *results, GE
     g_string_printf(text, "{%s,\n\"results\":", members);
     results_to_json(text, results);
     g_string_append(text, "}\n");
-    /* The caller has removed the older file, so this waits for no disk. */
-    return g_file_set_contents_full(
-        record->path, text->str, (gssize)text->len,
-        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    return side_file_write(record->path, text->str, text->len, error);
 }
 
 static bool read_head(struct record *record, const json_t *root)

@@ -1,37 +1,21 @@
 #include "analysis/results/stored.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "analysis/system/text_file.h"
 
 enum {
     LARGEST_MEBIBYTES = 256
 };
 
-static const char *obstacle_to_reading(const char *path)
-{
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
-        return g_strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return "it is not a regular file";
-    return status.st_size > (off_t)LARGEST_MEBIBYTES << 20 ? "it is larger than 256 MiB" : NULL;
-}
-
 static json_t *load(const char *path, GError **error)
 {
-    static const char mark[] = "\xEF\xBB\xBF";
-    const char *obstacle = obstacle_to_reading(path);
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (obstacle)
-        g_set_error_literal(error, STORED_ERROR, 0, obstacle);
-    if (obstacle || !g_file_get_contents(path, &text, &size, error))
+    g_autofree char *text = text_file_read(path, LARGEST_MEBIBYTES, error);
+    if (!text)
         return NULL;
-    size_t first = g_str_has_prefix(text, mark) ? strlen(mark) : 0;
     json_error_t problem;
-    json_t *root = json_loadb(text + first, size - first, 0, &problem);
+    json_t *root = json_loads(text, 0, &problem);
     if (!root)
         g_set_error(error, STORED_ERROR, 0, "it is not JSON in UTF-8: at line %d, %s", problem.line,
                     problem.text);

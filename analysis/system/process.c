@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -74,12 +75,35 @@ static void set_limit(int resource, rlim_t soft, rlim_t hard)
     setrlimit(resource, &limit);
 }
 
+void process_die_with(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        raise(SIGKILL);
+}
+
+pid_t process_fork(void)
+{
+    pid_t parent = getpid();
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        process_die_with(parent);
+    return child;
+}
+
+struct birth {
+    const struct process *process;
+    pid_t parent;
+};
+
 /* Runs in the child, between fork and exec. */
 static void prepare_child(void *context)
 {
-    const struct process *process = context;
+    const struct birth *birth = context;
+    const struct process *process = birth->process;
     rlim_t data_bytes = (rlim_t)process->data_mebibytes << 20;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    process_die_with(birth->parent);
     set_limit(RLIMIT_CORE, 0, 0);
     if (process->cpu_seconds) {
         set_limit(RLIMIT_CPU, process->cpu_seconds, (rlim_t)process->cpu_seconds + 1);
@@ -97,13 +121,14 @@ static void prepare_child(void *context)
 static bool spawn_and_wait(struct process *process, int output, int errors, GError **error)
 {
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD;
+    struct birth birth = {process, getpid()};
     GPid child = 0;
     if (process->discards_output)
         flags |= G_SPAWN_STDOUT_TO_DEV_NULL;
     if (process->input)
         lseek(process->input, 0, SEEK_SET);
     if (!g_spawn_async_with_fds(process->folder, process->command, process->environment, flags,
-                                prepare_child, process, &child, process->input ?: -1,
+                                prepare_child, &birth, &child, process->input ?: -1,
                                 process->discards_output ? -1 : process->output_file ?: output, errors, error))
         return false;
     TEMP_FAILURE_RETRY(waitpid(child, &process->status, 0));

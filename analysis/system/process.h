@@ -6,6 +6,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 G_BEGIN_DECLS
 
@@ -32,6 +33,11 @@ struct process {
 /* Waits for the child. Fails only when it cannot be started. */
 bool process_run(struct process *process, GError **error);
 void process_clear(struct process *process);
+
+/* As fork, with the streams flushed, and a child that dies with this thread. */
+pid_t process_fork(void);
+/* Ends this process when its parent ends, or at once if that is no longer `parent`. */
+void process_die_with(pid_t parent);
 
 bool process_succeeded(const struct process *process);
 /* Such as "was killed by signal 9 (Killed)". The caller frees it. */
