@@ -82,6 +82,10 @@ void walker_return(struct walker *walker, const struct operation *operation)
     struct symbol result = track_read(walker->track, operation->operands[0]);
     for (const struct saved_value *saved = activation->saved; saved; saved = saved->next)
         track_write(walker->track, saved->variable, saved->value);
+    for (uint32_t index = 0; index < call->arguments.count; index++) {
+        variable_id argument = unit_list_item(walker->unit, call->arguments, index);
+        result.provenance |= walker->track->values[argument].provenance & FROM_TEST;
+    }
     track_write(walker->track, call->result, result);
     walker->now.activation = activation->caller;
     walker->now.location = call->next;

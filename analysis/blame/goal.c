@@ -158,6 +158,30 @@ void goal_see_operation(struct walker *walker, const struct operation *operation
         walker->track->is_impossible = true;
 }
 
+void goal_see_result(struct walker *walker, const struct operation *operation)
+{
+    const struct activation *activation = walker->now.activation;
+    if (walker->suspect->basis != BASIS_TESTED || !walker->now.has_passed_origin ||
+        activation->leg != walker->origin_leg || operation->opcode != OP_CONVERT ||
+        unit_variable(walker->unit, operation->operands[0])->storage != STORAGE_CONSTANT)
+        return;
+    const struct shape *shape = shape_of(walker->shapes, activation->function);
+    const uint32_t *block_of = walker->shapes->block_of;
+    uint32_t block = block_of[walker->now.location];
+    if (shape->blocks[block].dominator != block_of[walker->suspect->origin] ||
+        shape_dominates(shape, block, block_of[walker->legs[activation->leg].goal]))
+        return;
+    struct symbol value = track_read(walker->track, operation->result);
+    value.provenance |= FROM_TEST;
+    track_write(walker->track, operation->result, value);
+}
+
+static bool leaves_route(const struct walker *walker, location_id target)
+{
+    const struct leg *leg = &walker->legs[walker->now.activation->leg];
+    return !target || leg->distances[walker->shapes->block_of[target]] == NO_DISTANCE;
+}
+
 bool goal_allows_side(const struct walker *walker, const struct operation *branch, bool is_taken)
 {
     const struct suspect *suspect = walker->suspect;
@@ -175,6 +199,9 @@ bool goal_allows_side(const struct walker *walker, const struct operation *branc
         return false;
     if (leg == OFF_ROUTE || leg < walker->origin_leg)
         return true;
+    /* After `n = p ? p->n : 0`, a guard that asks about `n` may well stand for the test. */
+    if (provenance & FROM_TEST && leaves_route(walker, is_taken ? branch->otherwise : branch->next))
+        return false;
     if (suspect->basis == BASIS_ROUNDS)
         return !walker->now.has_passed_origin;
     return is_taken || !is_own_doing(suspect) || !is_last_case(walker->unit, branch);

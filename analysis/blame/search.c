@@ -200,6 +200,7 @@ static void perform(struct walker *walker, const struct operation *operation)
         track_step(track, walker->now.location,
                    is_synthetic(walker->unit, walker->now.activation->function),
                    walker->now.access);
+        goal_see_result(walker, operation);
     }
     walker->now.location = operation->next;
 }

@@ -28,6 +28,7 @@ enum provenance {
     FROM_ALLOCATOR = 1 << 4, /* whether an allocation fails */
     FROM_OUTSIDE_CALL = 1 << 5,
     FROM_NO_WRITE = 1 << 6, /* only as memory is read: some byte was never written */
+    FROM_TEST = 1 << 7,     /* a constant that was set because the suspect's test went as it did */
 };
 
 /* A pointer's bits are its address. */

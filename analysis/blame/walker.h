@@ -71,6 +71,7 @@ void goal_start(struct walker *walker);
 void goal_enter_function(struct walker *walker);
 void goal_pass_origin(struct walker *walker);
 void goal_see_operation(struct walker *walker, const struct operation *operation);
+void goal_see_result(struct walker *walker, const struct operation *operation);
 /* Whether a branch that an unknown value decides may go that way. */
 bool goal_allows_side(const struct walker *walker, const struct operation *branch, bool is_taken);
 /* At the suspect's location: a condition under which the code is to blame for a failure. */

@@ -28,6 +28,7 @@ struct deducer {
     bool *is_seen, *is_lost; /* by check */
     struct survey survey;
     bool has_annotations;
+    GArray *assigned_globals; /* of variable_id */
 };
 
 static void lose_checks_at(struct deducer *deducer, location_id location)
@@ -73,8 +74,8 @@ static bool visit_inlined(struct deducer *deducer, function_id root, bool loses)
                 lose_checks_at(deducer, *location);
         }
     }
-    FOR_EACH_ID(check, unit->checks)
-        deducer->is_lost[check] |= loses && is_inlined[unit_check(unit, check)->function];
+    for (check_id check = 1; loses && check < unit->checks->len; check++)
+        deducer->is_lost[check] |= is_inlined[unit_check(unit, check)->function];
     return is_relevant;
 }
 
@@ -89,8 +90,6 @@ static struct state *begin(struct deducer *deducer, struct generator *generator,
         generator_begin(generator, deducer->contracts, solving->logic, &solving->budget);
     generator->shapes = deducer->shapes;
     generator->usable_facts = usable_facts;
-    FOR_EACH_ID(object, deducer->unit->objects)
-        access_describe_static(generator, object);
     return start;
 }
 
@@ -170,13 +169,10 @@ static void deduce_function(struct deducer *deducer, function_id function, bool 
     generator.is_all_written = !deducer->survey.has_uninitialised_objects;
     /* Memory from a caller in another file is taken to be initialised, and so is static memory. */
     generator.starts_written = !deducer->survey.is_called[function];
-    FOR_EACH_ID(variable, unit->variables) {
-        const struct variable *record = unit_variable(unit, variable);
-        if (record->storage == STORAGE_GLOBAL && deducer->survey.is_assigned[variable])
-            state_set(&generator, state, variable,
-                      starts_program ? state_get(&generator, state, variable)
-                                     : symbol_any(&generator, record->type));
-    }
+    FOR_EACH(variable_id, variable, deducer->assigned_globals)
+        state_set(&generator, state, *variable,
+                  starts_program ? state_get(&generator, state, *variable)
+                                 : symbol_any(&generator, unit_variable(unit, *variable)->type));
     meaning_note_facts(&generator, NULL);
     execute_root(&generator, function, state);
     if (!finish(deducer, &generator))
@@ -204,6 +200,16 @@ static void try_axioms(struct deducer *deducer, const struct clause *first)
     premise_end(&generator, state, premise);
     premise->is_used = true;
     finish(deducer, &generator);
+}
+
+static GArray *find_assigned_globals(const struct deducer *deducer)
+{
+    GArray *globals = g_array_new(FALSE, FALSE, sizeof(variable_id));
+    FOR_EACH_ID(variable, deducer->unit->variables)
+        if (unit_variable(deducer->unit, variable)->storage == STORAGE_GLOBAL &&
+            deducer->survey.is_assigned[variable])
+            g_array_append_val(globals, variable);
+    return globals;
 }
 
 static void deduce_all(struct deducer *deducer)
@@ -333,8 +339,9 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
                               is_seen,
                               is_lost,
                               survey_new(program->contracts),
-                              has_annotations};
+                              .has_annotations = has_annotations};
     struct budget *budget = &deducer.solving.budget;
+    g_autoptr(GArray) globals = deducer.assigned_globals = find_assigned_globals(&deducer);
     deduce_all(&deducer);
     budget->limit = budget->spent + (has_annotations ? WORK_PER_PROBLEM : WORK_FOR_PREMISES);
     for (guint index = 0; index < problems->len; index++)

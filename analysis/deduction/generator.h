@@ -100,6 +100,7 @@ struct generator {
     struct budget *budget;
     GPtrArray *owner, *arrays, *tables; /* freed with the generator */
     GHashTable *reads, *instances, *shapes;
+    GHashTable *described; /* the static objects that have been mentioned */
     const struct layer *initial_memory;
     struct duty duty;
     uint32_t layer_count, steps;

@@ -16,6 +16,7 @@ struct state *generator_begin(struct generator *generator, const struct contract
         .reads = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                                        NULL)};
     generator->instances = generator_table(generator);
+    generator->described = generator_table(generator);
     struct state start = {logic_truth(logic, true), .values = generator_table(generator)};
     generator->initial_memory =
         memory_add_layer(generator, &start, (struct layer){.kind = LAYER_INITIAL});
@@ -214,6 +215,9 @@ static struct symbol constant_symbol(struct generator *generator, const struct v
     const struct type *type = unit_type(generator->unit, record->type);
     wide_signed bits = wide_sign_extend(variable_value(record), type->bits);
     expression as_signed = logic_number(logic, bits);
+    if (record->value_object &&
+        g_hash_table_add(generator->described, GUINT_TO_POINTER(record->value_object)))
+        access_describe_static(generator, record->value_object);
     if (type->kind == TYPE_POINTER)
         return (struct symbol){as_signed, logic_number(logic, record->value_object), NULL};
     if (type->bits == 1)

@@ -4,7 +4,8 @@
 
 enum {
     MOST_MOMENTS = 500,
-    MOST_PROOFS = 6, /* that one earlier access covers this one */
+    MOST_PROOFS = 6,        /* that one earlier access covers this one */
+    MOST_WRITES_TRIED = 24, /* at varying offsets, to see whether they cover a read */
     LARGEST_OFFSET = 1 << 20,
     MOST_GUARDS = 2
 };
@@ -17,9 +18,16 @@ struct bytes {
     const struct form *address, *size;
 };
 
+/* A search for the writes that initialise some bytes. */
+struct search {
+    const struct bytes *bytes;
+    int tries;
+};
+
 static struct area area_of(const struct bytes *bytes)
 {
-    return area_new(bytes->judgement->pass, &(struct state){.facts = bytes->facts}, bytes->address, bytes->size);
+    return area_new(bytes->judgement->pass, &(struct state){.facts = bytes->facts}, bytes->address,
+                    bytes->size);
 }
 
 static bool outlives(struct judgement *judgement, const struct moment *moment,
@@ -72,8 +80,8 @@ static const struct fact *covering_fact(const struct bytes *bytes)
 {
     const struct atom *base = form_base(bytes->address);
     int proofs = MOST_PROOFS;
-    bytes->judgement->pass->store->work += bytes->facts->depth / 16;
-    FOR_EACH_FACT(fact, bytes->facts) {
+    bytes->judgement->pass->store->work += facts_work(bytes->facts);
+    FOR_EACH_FACT_AFTER(fact, bytes->facts, base->facts_before) {
         if (!(fact->signature & base->signature) || fact->kind != FACT_HOLDS ||
             !truth_is_positive(fact->form))
             continue;
@@ -104,12 +112,14 @@ static bool is_in_its_object(const struct bytes *bytes)
     struct pass *pass = attempt.pass;
     const struct atom *base = form_base(bytes->address);
     const struct form *size = size_of_object(pass, base);
-    struct form offset = form_past_base(bytes->address), end = draft_sum(&offset, 1, bytes->size, 0);
+    struct form offset = form_past_base(bytes->address),
+                end = draft_sum(&offset, 1, bytes->size, 0);
     struct bytes same = *bytes;
     same.judgement = &attempt;
     if (!size ||
         !judge_truth(&attempt, bytes->facts,
-                     truth_both(pass, truth_at_most(pass, draft_sum(pass->store->zero, -1, &offset, 0)),
+                     truth_both(pass,
+                                truth_at_most(pass, draft_sum(pass->store->zero, -1, &offset, 0)),
                                 truth_at_most(pass, draft_sum(&end, -1, size, 0)))) ||
         (base->kind == ATOM_ALLOCATION && !lasts_since(&same, base->moment)))
         return false;
@@ -146,8 +156,8 @@ static bool find_span(const struct bytes *bytes, wide_signed unit, struct form s
     span[0] = draft_number(extent.low);
     span[1] = draft_number(extent.high);
     if (floor_divide(extent.low, unit) != floor_divide(extent.high, unit)) {
-        const struct form *low =
-            judge_bound(bytes->judgement, bytes->facts, draft_sum(pass->store->zero, -1, &offset, 0));
+        const struct form *low = judge_bound(bytes->judgement, bytes->facts,
+                                             draft_sum(pass->store->zero, -1, &offset, 0));
         const struct form *high =
             judge_bound(bytes->judgement, bytes->facts, draft_sum(&offset, 1, bytes->size, -1));
         if (!low || !high)
@@ -169,15 +179,16 @@ static const struct form *guards_of(const struct bytes *bytes, bool counts_lengt
     struct atom *base = form_base(bytes->address);
     for (int count = 0; base && count < MOST_GUARDS;
          base = base->kind == ATOM_LOAD ? form_base(base->operands[0]) : NULL) {
-        const struct form *tested = form_negation(pass->store, truth_null(pass, form_from_atom(pass->store, base)));
+        const struct form *tested =
+            form_negation(pass->store, truth_null(pass, form_from_atom(pass->store, base)));
         const struct fact *fact = facts_find(bytes->facts, FACT_HOLDS, tested);
         if (fact && fact->is_branch && ++count)
             guards = truth_both(pass, tested, guards);
     }
     FOR_EACH_FACT(fact, bytes->facts)
-        if (counts_length && fact->is_branch && fact->kind == FACT_AT_MOST && fact->form->count == 1 &&
-            truth_atom(fact->form)->kind == ATOM_PARAMETER && !truth_is_positive(fact->form) &&
-            fact->form->constant > 0)
+        if (counts_length && fact->is_branch && fact->kind == FACT_AT_MOST &&
+            fact->form->count == 1 && truth_atom(fact->form)->kind == ATOM_PARAMETER &&
+            !truth_is_positive(fact->form) && fact->form->constant > 0)
             return truth_both(pass, guards, truth_at_most(pass, *fact->form));
     return guards;
 }
@@ -199,10 +210,12 @@ static bool require_bytes(const struct bytes *bytes)
         return false;
     bool is_prefix = is_validity && !span[0].count && span[0].constant > 0;
     span[0] = is_prefix ? draft_number(0) : span[0];
-    const struct form *claim = truth_of_memory(
-        pass, state, bytes->claim->kind, value_advance(pass, form_from_atom(pass->store, base), &span[0]),
-        value_of_draft(pass, draft_sum(&span[1], -1, &span[0], 0)));
-    const struct form *guards = guards_of(bytes, is_prefix && !span[1].count && base->kind == ATOM_PARAMETER);
+    const struct form *claim =
+        truth_of_memory(pass, state, bytes->claim->kind,
+                        value_advance(pass, form_from_atom(pass->store, base), &span[0]),
+                        value_of_draft(pass, draft_sum(&span[1], -1, &span[0], 0)));
+    const struct form *guards =
+        guards_of(bytes, is_prefix && !span[1].count && base->kind == ATOM_PARAMETER);
     return claim->count &&
            premises_add_truth(pass, &judgement->premises,
                               truth_either(pass, form_negation(pass->store, guards), claim),
@@ -224,7 +237,8 @@ static bool judge_by_base(const struct bytes *bytes)
     struct pass *pass = judgement->pass;
     struct atom *base = form_base(bytes->address);
     struct atom claim = *bytes->claim;
-    struct state state = {bytes->facts, (struct moment *)claim.moment, (struct moment *)claim.moment};
+    struct state state = {bytes->facts, (struct moment *)claim.moment,
+                          (struct moment *)claim.moment};
     return base && base->kind == ATOM_JOINED &&
            judge_by_ways(judgement, bytes->facts,
                          truth_of_memory(pass, &state, claim.kind, bytes->address, bytes->size),
@@ -249,7 +263,8 @@ static bool judge_valid(const struct bytes *bytes)
     before.splits = judgement->splits;
     *judgement = before;
     /* An offset may be simple on each way, though it is not after they meet. */
-    return judge_by_ways(judgement, bytes->facts, form_from_atom(judgement->pass->store, (struct atom *)bytes->claim),
+    return judge_by_ways(judgement, bytes->facts,
+                         form_from_atom(judgement->pass->store, (struct atom *)bytes->claim),
                          bytes->address);
 }
 
@@ -264,7 +279,8 @@ static bool is_passed_to(const struct moment *outside, const struct atom *base)
 /* What is within reach of outside code counts as initialised. */
 static bool initialises(void *data, const struct moment *moment)
 {
-    const struct bytes *bytes = data;
+    struct search *search = data;
+    const struct bytes *bytes = search->bytes;
     const struct atom *base = form_base(bytes->address);
     if (moment->kind == MOMENT_OUTSIDE)
         return is_passed_to(moment, base);
@@ -272,6 +288,9 @@ static bool initialises(void *data, const struct moment *moment)
         return false;
     if (moment->kind == MOMENT_ALLOCATE)
         return unit_object(bytes->judgement->pass->unit, base->object)->flags & OBJECT_ZEROED;
+    if (moment->area.address != bytes->address && moment->area.address->count > 1 &&
+        search->tries-- <= 0)
+        return false;
     /* In an earlier round of a loop, the same form was another address. */
     return moment->is_certain && !moment->may_uninitialise &&
            lies_in(bytes, moment->area.address, moment->area.size, &(int){1});
@@ -284,7 +303,8 @@ static bool may_uninitialise(const struct bytes *bytes, const struct moment *mom
     if (moment->kind == MOMENT_LOOP)
         return MAX(form_birth(bytes->address), form_birth(bytes->size)) >= moment->time - 1;
     if (moment->kind == MOMENT_ALLOCATE)
-        return moment->area.targets & area->targets && !initialises((void *)bytes, moment) &&
+        return moment->area.targets & area->targets &&
+               !initialises(&(struct search){.bytes = bytes}, moment) &&
                area_may_share_object(pass, &moment->area, area);
     return moment->kind == MOMENT_ANYTHING ||
            (moment->may_uninitialise && area_may_overlap(pass, &moment->area, area));
@@ -301,8 +321,8 @@ static bool judge_initialised(const struct bytes *bytes)
     struct area area = area_of(bytes);
     g_autoptr(GPtrArray) moments =
         history_between(judgement->pass, (struct moment *)bytes->claim->moment,
-                        fact ? truth_atom(fact->form)->moment : NULL, initialises, (void *)bytes,
-                        MOST_MOMENTS);
+                        fact ? truth_atom(fact->form)->moment : NULL, initialises,
+                        &(struct search){bytes, MOST_WRITES_TRIED}, MOST_MOMENTS);
     bool reaches_entry = false;
     for (guint index = 0; moments && index < moments->len; index++) {
         const struct moment *moment = moments->pdata[index];
@@ -340,9 +360,10 @@ bool judge_access(struct judgement *judgement, const struct fact *facts, const s
     struct bytes bytes = {judgement, assume_consequences(pass, facts, base ? base->signature : 0),
                           access, address, access->operands[1]};
     if (bytes.facts && bytes.size && bytes.size->count)
-        bytes.facts = assume_truth(
-            pass, bytes.facts,
-            (struct fact){.form = truth_at_most(pass, draft_sum(pass->store->one, -1, bytes.size, 0))});
+        bytes.facts =
+            assume_truth(pass, bytes.facts,
+                         (struct fact){.form = truth_at_most(
+                                           pass, draft_sum(pass->store->one, -1, bytes.size, 0))});
     if (!bytes.facts)
         return true;
     return (access->kind == ATOM_VALID         ? judge_valid

@@ -20,8 +20,10 @@ static bool is_nonzero(struct pass *pass, const struct fact *facts, const struct
 static bool has_object(const struct fact *facts, const struct form *pointer)
 {
     const struct atom *base = form_base(pointer);
-    FOR_EACH_FACT(fact, facts)
-        if (base && fact->signature & base->signature && fact->kind == FACT_HOLDS &&
+    if (!base)
+        return false;
+    FOR_EACH_FACT_AFTER(fact, facts, base->facts_before)
+        if (fact->signature & base->signature && fact->kind == FACT_HOLDS &&
             truth_is_positive(fact->form)) {
             const struct atom *atom = truth_atom(fact->form);
             if (atom->kind == ATOM_VALID && form_base(atom->operands[0]) == base &&
@@ -60,7 +62,7 @@ bool truth_follows(struct pass *pass, const struct fact *facts, const struct for
     bool is_positive = truth_is_positive(truth);
     if (is_linear(atom))
         return facts_prove(store, facts, bound_of(pass, truth));
-    store->work += facts->depth / 16;
+    store->work += facts_work(facts);
     if (facts_find(facts, FACT_HOLDS, truth))
         return true;
     if (atom->kind == ATOM_ZERO)
@@ -105,7 +107,8 @@ static const struct fact *assume_not_both(struct pass *pass, const struct fact *
 {
     for (int side = 0; side < 2; side++)
         if (truth_follows(pass, facts, both->operands[side]))
-            return assume_part(pass, facts, claim, form_negation(pass->store, both->operands[!side]));
+            return assume_part(pass, facts, claim,
+                               form_negation(pass->store, both->operands[!side]));
     return facts_add(pass->store, facts, claim);
 }
 

@@ -2,13 +2,18 @@
 
 const struct fact *facts_new(struct store *store)
 {
-    return STORE_NEW(store, struct fact, 1);
+    struct fact *start = STORE_NEW(store, struct fact, 1);
+    start->early = start;
+    return start;
 }
 
 const struct fact *facts_find(const struct fact *facts, enum fact_kind kind,
                               const struct form *form)
 {
-    FOR_EACH_FACT(fact, facts)
+    uint32_t before = 0;
+    FOR_EACH_SUMMAND(item, form)
+    before = MAX(before, item->atom->facts_before);
+    FOR_EACH_FACT_AFTER(fact, facts, before)
         if (fact->form == form && fact->kind == kind)
             return fact;
     return NULL;
@@ -20,6 +25,8 @@ static const struct fact *push(struct store *store, const struct fact *facts, st
     *fact = model;
     fact->older = facts;
     fact->depth = facts->depth + 1;
+    fact->number = ++store->fact_count;
+    fact->early = fact->depth <= FIRST_FACTS ? fact : facts->early;
     fact->signature = model.form ? model.form->signature : 0;
     return fact;
 }
@@ -41,7 +48,7 @@ const struct fact *facts_add(struct store *store, const struct fact *facts, stru
         return push(store, facts, fact);
     if (fact.kind == FACT_AT_MOST)
         fact.form = tighten(store, *fact.form);
-    store->work += facts->depth / 16;
+    store->work += facts_work(facts);
     return !fact.form || facts_find(facts, fact.kind, fact.form) ? facts : push(store, facts, fact);
 }
 

@@ -1,8 +1,9 @@
 /* What is known on a path, and what follows from it by linear arithmetic.
 
    Facts form a list that only grows at its head, so the paths through a branch share what came
-   before it. The prover eliminates atoms as Fourier and Motzkin do, depth first and newest first,
-   within a fixed number of steps. */
+   before it. A search of the list sees its first and its latest facts only, or the time for a long
+   function would grow with the square of its length. The prover eliminates atoms as Fourier and
+   Motzkin do, depth first and newest first, within a fixed number of steps. */
 #ifndef VOUCH_INFERENCE_FACTS_H
 #define VOUCH_INFERENCE_FACTS_H
 
@@ -19,21 +20,38 @@ enum fact_kind {
 struct fact {
     const struct fact *older;
     uint64_t signature;
+    uint32_t depth;
+    uint32_t number; /* counts the store's facts from 1; 0 at the start of a list */
     const struct form *form;
     enum fact_kind kind;
-    uint32_t depth;
     check_id check; /* that it comes from, if any */
     bool is_branch; /* it is the condition of a branch in the source */
     uint32_t way;
     const struct join *join;
+    const struct fact *early; /* the latest of the list's first facts */
 };
-
-#define FOR_EACH_FACT(item, facts)                                                                 \
-    for (const struct fact *item = (facts); item->older; item = item->older)
 
 enum {
+    FIRST_FACTS = 64,
+    LATEST_FACTS = 320,
     MOST_JOINED = 8
 };
+
+static inline const struct fact *facts_next(const struct fact *facts, const struct fact *fact)
+{
+    return facts->depth - fact->depth == LATEST_FACTS ? fact->older->early : fact->older;
+}
+
+/* The cost of a search. */
+static inline uint32_t facts_work(const struct fact *facts)
+{
+    return MIN(facts->depth, FIRST_FACTS + LATEST_FACTS) / 16;
+}
+
+/* Goes through those that were made after the store's first `count`, the latest first. */
+#define FOR_EACH_FACT_AFTER(item, facts, count)                                                    \
+    for (const struct fact *item = (facts); item->number > (count); item = facts_next(facts, item))
+#define FOR_EACH_FACT(item, facts) FOR_EACH_FACT_AFTER(item, facts, 0)
 
 /* A place where paths meet, other than the head of a loop. */
 struct join {

@@ -21,7 +21,7 @@ static guint hash_form(gconstpointer key)
     const struct form *form = key;
     guint hash = mix(0, (uint64_t)form->constant);
     FOR_EACH_SUMMAND(item, form)
-        hash = mix(hash, (uint64_t)item->factor << 32 ^ item->atom->number);
+    hash = mix(hash, (uint64_t)item->factor << 32 ^ item->atom->number);
     return hash;
 }
 
@@ -98,7 +98,9 @@ uint32_t store_site(struct store *store, uint32_t outer, uint32_t inner)
 
 static uint32_t shared_scope(uint32_t first, uint32_t second)
 {
-    return first == SCOPE_ANY ? second : second == SCOPE_ANY || second == first ? first : SCOPE_NONE;
+    return first == SCOPE_ANY                       ? second
+           : second == SCOPE_ANY || second == first ? first
+                                                    : SCOPE_NONE;
 }
 
 struct atom *store_atom(struct store *store, struct atom model)
@@ -108,13 +110,14 @@ struct atom *store_atom(struct store *store, struct atom model)
         return atom;
     model.number = atom ? atom->number : g_hash_table_size(store->atoms);
     model.pass = store->pass;
+    model.facts_before = store->fact_count;
     model.signature = (uint64_t)1 << model.number % 64;
     for (int index = 0; index < MOST_ATOM_OPERANDS && model.operands[index]; index++) {
         model.signature |= model.operands[index]->signature;
         model.birth = MAX(model.birth, form_birth(model.operands[index]));
         model.scope = shared_scope(model.scope, form_scope(model.operands[index]));
         FOR_EACH_SUMMAND(item, model.operands[index])
-            model.weight = MIN(HEAVIEST, model.weight + item->atom->weight + 1);
+        model.weight = MIN(HEAVIEST, model.weight + item->atom->weight + 1);
     }
     if (atom) {
         *atom = model;
@@ -138,7 +141,7 @@ const struct form *store_form(struct store *store, const struct form *draft)
     *form = *draft;
     form->signature = 0;
     FOR_EACH_SUMMAND(item, form)
-        form->signature |= item->atom->signature;
+    form->signature |= item->atom->signature;
     g_hash_table_add(store->forms, form);
     return form;
 }
@@ -203,7 +206,7 @@ void draft_add(struct form *draft, const struct form *form, wide_signed factor)
     }
     draft->constant += constant;
     FOR_EACH_SUMMAND(item, form)
-        draft_add_atom(draft, item->atom, item->factor * factor);
+    draft_add_atom(draft, item->atom, item->factor * factor);
 }
 
 struct form draft_sum(const struct form *left, wide_signed factor, const struct form *right,
@@ -225,8 +228,8 @@ void draft_divide(struct form *draft, int64_t divisor)
 int64_t form_factor(const struct form *form, const struct atom *atom)
 {
     FOR_EACH_SUMMAND(item, form)
-        if (item->atom == atom)
-            return item->factor;
+    if (item->atom == atom)
+        return item->factor;
     return 0;
 }
 
@@ -234,7 +237,7 @@ int64_t form_divisor(const struct form *form)
 {
     int64_t divisor = 0;
     FOR_EACH_SUMMAND(item, form)
-        divisor = common_divisor(divisor, item->factor);
+    divisor = common_divisor(divisor, item->factor);
     return divisor;
 }
 
@@ -247,8 +250,8 @@ struct atom *form_atom(const struct form *form)
 struct atom *form_base(const struct form *pointer)
 {
     FOR_EACH_SUMMAND(item, pointer)
-        if (item->atom->shape.is_pointer)
-            return item->atom;
+    if (item->atom->shape.is_pointer)
+        return item->atom;
     return NULL;
 }
 
@@ -265,7 +268,7 @@ uint32_t form_birth(const struct form *form)
 {
     uint32_t birth = 0;
     FOR_EACH_SUMMAND(item, form)
-        birth = MAX(birth, item->atom->birth);
+    birth = MAX(birth, item->atom->birth);
     return birth;
 }
 
@@ -273,14 +276,15 @@ uint32_t form_scope(const struct form *form)
 {
     uint32_t scope = SCOPE_ANY;
     FOR_EACH_SUMMAND(item, form)
-        scope = shared_scope(scope, item->atom->scope);
+    scope = shared_scope(scope, item->atom->scope);
     return scope;
 }
 
 static wide_signed highest(const struct form *form, int sign)
 {
     wide_signed sum = sign * form->constant;
-    FOR_EACH_SUMMAND(item, form) {
+    FOR_EACH_SUMMAND(item, form)
+    {
         int64_t factor = sign * item->factor;
         wide_signed bound = factor > 0 ? item->atom->range.high : item->atom->range.low;
         if (ABS(bound) == UNBOUNDED)

@@ -41,7 +41,8 @@ enum atom_kind {
     ATOM_BOTH,        /* two truths */
     ATOM_SAME_OBJECT, /* two bases */
     ATOM_APART,       /* two pointers, each followed by a number of bytes */
-    /* These speak of the state after `moment`. The first two hold for a size that is not positive. */
+    /* These speak of the state after `moment`. The first two hold for a size that is not positive.
+     */
     ATOM_VALID,       /* a pointer and a size; the site of `moment` */
     ATOM_INITIALISED, /* likewise */
     ATOM_FREEABLE,    /* a pointer; the site of `moment` */
@@ -77,9 +78,10 @@ struct atom {
     uint32_t number;
     uint32_t pass;
     uint32_t scope;
-    uint32_t weight;    /* how many atoms are inside it, up to HEAVIEST */
-    uint32_t birth;     /* the time from which it has its value */
-    uint64_t signature; /* a bit for it and for each atom inside it */
+    uint32_t weight;       /* how many atoms are inside it, up to HEAVIEST */
+    uint32_t birth;        /* the time from which it has its value */
+    uint32_t facts_before; /* how many the store had made: none of them speaks of it */
+    uint64_t signature;    /* a bit for it and for each atom inside it */
     struct interval range;
     target_set targets;
     type_id type;     /* of the first variable that held it, if known */
@@ -115,7 +117,7 @@ struct store {
     GHashTable *forms, *atoms, *sites;
     GPtrArray *chunks;
     size_t room;
-    uint32_t pass, time;
+    uint32_t pass, time, fact_count;
     uint64_t work;
     const struct form *zero, *one;
 };

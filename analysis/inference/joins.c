@@ -37,15 +37,20 @@ struct join *join_states(struct pass *pass, const struct state *ways, uint32_t c
 static const struct form *joined_atom(struct pass *pass, struct join *join, uint32_t site,
                                       struct scalar shape, const struct form **values)
 {
-    struct atom model = {ATOM_JOINED,         site,         shape,
-                         .scope = SCOPE_NONE, .birth = join->time, .range = {UNBOUNDED, -UNBOUNDED},
-                         .join = join,        .incoming = values};
+    struct atom model = {ATOM_JOINED,
+                         site,
+                         shape,
+                         .scope = SCOPE_NONE,
+                         .birth = join->time,
+                         .range = {UNBOUNDED, -UNBOUNDED},
+                         .join = join,
+                         .incoming = values};
     for (uint32_t way = 0; way < join->count; way++) {
         struct interval range = shape.is_pointer
                                     ? scalar_range(shape)
                                     : facts_range(pass->store, join->ways[way], values[way]);
-        model.range = (struct interval){MIN(model.range.low, range.low),
-                                        MAX(model.range.high, range.high)};
+        model.range =
+            (struct interval){MIN(model.range.low, range.low), MAX(model.range.high, range.high)};
         if (shape.is_pointer && !form_is(values[way], 0))
             model.targets |= area_targets(values[way]);
     }
@@ -101,7 +106,7 @@ const struct form *join_values(struct pass *pass, struct join *join, uint32_t si
 
 static const struct fact *passage(const struct fact *facts, const struct join *join)
 {
-    FOR_EACH_FACT(fact, facts)
+    FOR_EACH_FACT_AFTER(fact, facts, join->common->number)
         if (fact->join == join)
             return fact;
     return NULL;
@@ -137,7 +142,7 @@ struct join *join_to_split(const struct fact *facts, const struct form *form)
 {
     struct join *newest = NULL;
     FOR_EACH_SUMMAND(item, form)
-        newest = newer(newest, open_join_of(facts, item->atom));
+    newest = newer(newest, open_join_of(facts, item->atom));
     return newest;
 }
 
@@ -183,8 +188,8 @@ const struct fact *join_take_way(struct pass *pass, const struct fact *facts, st
         struct fact fact = *own[count];
         if (fact.is_branch && fact.kind == FACT_AT_MOST)
             fact.form = truth_at_most(pass, *fact.form);
-        facts = fact.is_branch ? assume_truth(pass, facts, fact)
-                               : facts_add(pass->store, facts, fact);
+        facts =
+            fact.is_branch ? assume_truth(pass, facts, fact) : facts_add(pass->store, facts, fact);
     }
     join->is_ever_chosen = true;
     struct fact chosen = {.kind = FACT_CHOSEN, .join = join, .way = way};

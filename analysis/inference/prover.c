@@ -68,9 +68,8 @@ static void collect_bounds(struct search *search, struct bounds *bounds)
     uint64_t bit = (uint64_t)1 << atom->number % 64;
     bounds->constant = bounds->is_lower ? -atom->range.low : atom->range.high;
     bounds->count = 0;
-    search->store->work += search->facts->depth / 16;
-    FOR_EACH_FACT(fact, search->facts)
-    {
+    search->store->work += facts_work(search->facts);
+    FOR_EACH_FACT_AFTER(fact, search->facts, atom->facts_before) {
         if (!(fact->signature & bit) || fact->kind != FACT_AT_MOST ||
             (search->is_unaided && fact->check))
             continue;

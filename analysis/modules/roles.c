@@ -15,6 +15,7 @@ struct casting {
     struct habits *habits;
     GArray *exported;       /* of function_id */
     GArray *static_openers; /* of struct method */
+    GHashTable *users;      /* a struct's type to those of `exported` that take or give one */
 };
 
 static uint32_t meanings_of(const struct unit *unit, function_id function)
@@ -201,9 +202,40 @@ static void find_handles(const struct casting *casting, struct module *module)
     }
 }
 
+static void add_user(const struct casting *casting, type_id state, function_id function)
+{
+    if (unit_type(casting->unit, state)->kind != TYPE_STRUCT)
+        return;
+    GArray *users = g_hash_table_lookup(casting->users, GUINT_TO_POINTER(state));
+    if (!users) {
+        users = g_array_new(FALSE, FALSE, sizeof(function_id));
+        g_hash_table_insert(casting->users, GUINT_TO_POINTER(state), users);
+    }
+    if (!users->len || g_array_index(users, function_id, users->len - 1) != function)
+        g_array_append_val(users, function);
+}
+
+static void add_exported(const struct casting *casting, function_id function)
+{
+    const struct unit *unit = casting->unit;
+    g_array_append_val(casting->exported, function);
+    add_user(casting, pointee(unit, unit_function(unit, function)->result_type), function);
+    for (uint32_t index = 0; index < unit_function(unit, function)->parameters.count; index++) {
+        type_id target = pointee(unit, parameter_of(unit, function, index)->type);
+        add_user(casting, pointee(unit, target) ?: target, function);
+    }
+}
+
+/* Any function may use the statics. */
+static const GArray *users_of(const struct casting *casting, type_id state)
+{
+    return state ? g_hash_table_lookup(casting->users, GUINT_TO_POINTER(state)) : casting->exported;
+}
+
 static void add_workers(const struct casting *casting, struct module *module, function_id opener)
 {
-    FOR_EACH(function_id, function, casting->exported) {
+    const GArray *users = users_of(casting, module->state);
+    FOR_EACH(function_id, function, users) {
         bool is_member =
             module->state && find_parameter(casting->unit, *function, module->state, 1) >= 0;
         struct field_use use = module->state && !is_member
@@ -279,7 +311,8 @@ static void add_struct_module(const struct casting *casting, GArray *modules, ty
 {
     function_id best = 0;
     uint32_t best_merit = 0;
-    FOR_EACH(function_id, function, casting->exported) {
+    const GArray *users = users_of(casting, state);
+    FOR_EACH(function_id, function, users) {
         uint32_t merit = merit_as_opener(casting, *function, state);
         best = merit > best_merit ? *function : best;
         best_merit = MAX(merit, best_merit);
@@ -370,12 +403,14 @@ GArray *find_modules(const struct program *program, struct habits *habits)
     const struct unit *unit = program->unit;
     g_autoptr(GArray) exported = g_array_new(FALSE, FALSE, sizeof(function_id));
     g_autoptr(GArray) openers = g_array_new(FALSE, FALSE, sizeof(struct method));
-    struct casting casting = {program, unit, habits, exported, openers};
+    g_autoptr(GHashTable) users =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    struct casting casting = {program, unit, habits, exported, openers, users};
     GArray *modules = g_array_new(FALSE, FALSE, sizeof(struct module));
     g_array_set_clear_func(modules, clear_module);
     FOR_EACH(const struct entry_point, entry, program->entries)
         if (unit_function(unit, entry->function)->linkage & LINKAGE_DEFINES)
-            g_array_append_val(exported, entry->function);
+            add_exported(&casting, entry->function);
     if (has_private_state(unit)) {
         if (has_hidden_writer(&casting) || !find_static_openers(&casting))
             return modules;

@@ -10,12 +10,18 @@ enum {
     SMALL_PROGRAM = 5000,
     OPERATIONS_PER_TURN = 8000,
     TURNS_OF_SMALL_UNIT = 8,
+    MOST_TURNS = 32, /* a turn has costs in proportion to the unit */
     SELF_CONTAINED_WORK = 300000
 };
 
 bool allowance_is_scarce(uint32_t operations)
 {
     return operations > TINY_UNIT;
+}
+
+uint32_t allowance_largest_entry(uint32_t operations, bool is_main)
+{
+    return operations <= SMALL_UNIT ? G_MAXUINT32 : is_main ? SMALL_PROGRAM : SMALL_ENTRY;
 }
 
 uint64_t allowance_of_probe(uint32_t operations)
@@ -60,5 +66,6 @@ void allowance_share_thriftily(GArray *allowances, uint32_t operations)
                 allowance->extent.calls_outside ? SELF_CONTAINED_WORK : MOST_ENTRY_WORK;
     if (operations <= SMALL_UNIT)
         give_turns(allowances, TURNS_OF_SMALL_UNIT, SELF_CONTAINED_WORK, false);
-    give_turns(allowances, 1 + operations / OPERATIONS_PER_TURN, LEAST_ENTRY_WORK, true);
+    give_turns(allowances, MIN(1 + operations / OPERATIONS_PER_TURN, MOST_TURNS), LEAST_ENTRY_WORK,
+               true);
 }

@@ -18,6 +18,8 @@ struct allowance {
 
 /* Whether a unit of that many operations is too large to give every entry point a turn. */
 bool allowance_is_scarce(uint32_t operations);
+/* In such a unit, an entry point that reaches more operations than this gets no turn. */
+uint32_t allowance_largest_entry(uint32_t operations, bool is_main);
 /* What a build spends on looking for inputs that a contract allows and that fail. */
 uint64_t allowance_of_probe(uint32_t operations);
 /* These set the work of each struct allowance. With `is_sparing`, a function that calls outside

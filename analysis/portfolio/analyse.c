@@ -36,9 +36,10 @@ struct analysis {
     struct smt *smt;
     struct interpreter *interpreter;
     struct inferences inferences;
-    bool is_thrifty; /* only a few entry points get a turn */
-    GArray *entries; /* of struct entry */
-    check_id *given; /* by check: one that its proof may lean on */
+    uint32_t operations; /* of the user's code that the entry points reach */
+    bool is_thrifty;     /* only a few entry points get a turn */
+    GArray *entries;     /* of struct entry */
+    check_id *given;     /* by check: one that its proof may lean on */
 };
 
 static void set_incomplete(struct analysis *analysis, const char *reason)
@@ -68,21 +69,55 @@ static void describe_unit(struct analysis *analysis)
     }
 }
 
-static void add_entry(struct analysis *analysis, const struct entry_point *point)
+static void add_entry(struct analysis *analysis, struct entry entry, const GArray *reached)
 {
-    const struct unit *unit = analysis->program->unit;
-    function_id harness = point->harness;
-    const char *name = unit_string(unit, unit_function(unit, point->function)->name);
-    struct entry entry = {.harness = harness,
-                          .is_main = g_str_equal(name, "main"),
-                          .open = g_array_new(FALSE, FALSE, sizeof(check_id))};
-    g_autoptr(GArray) reached = call_graph_checks(analysis->call_graph, harness);
-    FOR_EACH(check_id, check, reached)
+    entry.open = g_array_new(FALSE, FALSE, sizeof(check_id));
+    FOR_EACH(const check_id, check, reached)
         if (ledger_expect(analysis->ledger, *check))
             g_array_append_val(entry.open, *check);
-    entry.extent = call_graph_latest_extent(analysis->call_graph);
     entry.unproved = g_array_copy(entry.open);
     g_array_append_val(analysis->entries, entry);
+}
+
+static bool is_in_build(const struct analysis *analysis)
+{
+    return analysis->options->effort == EFFORT_BUILD && analysis->options->engine == ENGINE_AUTO;
+}
+
+static void measure_unit(struct analysis *analysis)
+{
+    g_autoptr(GArray) harnesses = g_array_new(FALSE, FALSE, sizeof(function_id));
+    FOR_EACH(struct entry_point, point, analysis->program->entries)
+        g_array_append_val(harnesses, point->harness);
+    analysis->operations = call_graph_operations(analysis->call_graph, harnesses);
+    analysis->is_thrifty = is_in_build(analysis) && program_has_callbacks(analysis->program) &&
+                           allowance_is_scarce(analysis->operations);
+}
+
+/* Those too large for a turn share one entry, without a harness: each may reach most of the unit,
+   so lists of their own would grow with the square of its size. */
+static void add_entries(struct analysis *analysis)
+{
+    const struct unit *unit = analysis->program->unit;
+    g_autoptr(GArray) too_large = g_array_new(FALSE, FALSE, sizeof(function_id));
+    FOR_EACH(struct entry_point, point, analysis->program->entries) {
+        const char *name = unit_string(unit, unit_function(unit, point->function)->name);
+        struct entry entry = {point->harness, .is_main = g_str_equal(name, "main")};
+        uint32_t most = analysis->is_thrifty
+                            ? allowance_largest_entry(analysis->operations, entry.is_main)
+                            : G_MAXUINT32;
+        entry.extent = call_graph_extent(analysis->call_graph, entry.harness, most);
+        if (entry.extent.operations > most) {
+            g_array_append_val(too_large, entry.harness);
+            continue;
+        }
+        g_autoptr(GArray) reached = call_graph_checks(analysis->call_graph, entry.harness);
+        add_entry(analysis, entry, reached);
+    }
+    if (!too_large->len)
+        return;
+    g_autoptr(GArray) reached = call_graph_checks_of_all(analysis->call_graph, too_large);
+    add_entry(analysis, (struct entry){.extent = {G_MAXUINT32, .calls_outside = true}}, reached);
 }
 
 static bool is_over(const struct analysis *analysis)
@@ -194,14 +229,14 @@ static uint32_t count_unfinished(const struct analysis *analysis)
 
 static void keep_undeduced(struct analysis *analysis, struct entry *entry, const bool *is_deduced)
 {
-    for (guint index = entry->open->len; index-- > 0;) {
-        check_id check = g_array_index(entry->open, check_id, index);
-        if (!is_deduced[check])
-            continue;
-        ledger_prove(analysis->ledger, check, "deduction", NULL);
-        g_array_remove_index(entry->open, index);
-        g_array_remove_index(entry->unproved, index);
-    }
+    g_array_set_size(entry->open, 0);
+    FOR_EACH(check_id, check, entry->unproved)
+        if (is_deduced[*check])
+            ledger_prove(analysis->ledger, *check, "deduction", NULL);
+        else
+            g_array_append_val(entry->open, *check);
+    g_array_unref(entry->unproved);
+    entry->unproved = g_array_copy(entry->open);
 }
 
 static struct modular modular_of(const struct analysis *analysis)
@@ -217,10 +252,9 @@ static void use_contracts(struct analysis *analysis)
     g_autofree bool *is_deduced = modular_deduce(&modular, analysis->given);
     FOR_EACH(struct entry, entry, analysis->entries)
         keep_undeduced(analysis, entry, is_deduced);
-    uint32_t operations = call_graph_operations(analysis->call_graph);
     modular_probe(&modular, analysis->options->effort == EFFORT_DEEP
                                 ? MOST_ENTRY_WORK
-                                : allowance_of_probe(operations));
+                                : allowance_of_probe(analysis->operations));
 }
 
 static void look_for_blame(struct analysis *analysis)
@@ -245,11 +279,6 @@ static bool is_own(const struct analysis *analysis, check_id check)
     return analysis->inferences.checks[check].footing == FOOTING_OWN;
 }
 
-static bool is_in_build(const struct analysis *analysis)
-{
-    return analysis->options->effort == EFFORT_BUILD && analysis->options->engine == ENGINE_AUTO;
-}
-
 static GArray *find_allowances(const struct analysis *analysis)
 {
     GArray *allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance));
@@ -257,7 +286,7 @@ static GArray *find_allowances(const struct analysis *analysis)
         g_array_append_val(allowances, ((struct allowance){entry->extent, entry->is_main,
                                                            .open = entry->open->len}));
     if (analysis->is_thrifty)
-        allowance_share_thriftily(allowances, call_graph_operations(analysis->call_graph));
+        allowance_share_thriftily(allowances, analysis->operations);
     else
         allowance_share_evenly(allowances, is_in_build(analysis));
     return allowances;
@@ -267,8 +296,6 @@ static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
     uint64_t scale = 1;
-    analysis->is_thrifty = is_in_build(analysis) && program_has_callbacks(analysis->program) &&
-                           allowance_is_scarce(call_graph_operations(analysis->call_graph));
     FOR_EACH(struct entry, entry, analysis->entries) {
         keep_checks(analysis, entry->open, is_unproved);
         keep_checks(analysis, entry->unproved, is_unproved);
@@ -320,8 +347,8 @@ void analyse(const struct program *program, const struct options *options, struc
     analysis.ledger = ledger_new(program, results, &supervision->lock);
     ledger_admit(analysis.ledger, supervision->spectator);
     analysis.entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
-    FOR_EACH(struct entry_point, entry, program->entries)
-        add_entry(&analysis, entry);
+    measure_unit(&analysis);
+    add_entries(&analysis);
     bool lacks_entries = !program->entries->len && program->selected->len;
     set_incomplete(&analysis, lacks_entries ? "there is no entry point" : NULL);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/deduction/deduction.h"
 #include "analysis/engine/ledger.h"
+#include "analysis/portfolio/reach.h"
 
 enum {
     DEEP_FACTOR = 10,
@@ -31,12 +32,11 @@ static void report_objections(const struct modular *modular)
         modular->results->incomplete = g_strdup("an ACSL annotation is not checked");
 }
 
-static GArray *wanted_checks(const struct modular *modular, const struct probe *probe)
+static GArray *wanted_checks(const struct modular *modular, struct call_graph *graph,
+                             const struct probe *probe)
 {
     GArray *wanted = g_array_new(FALSE, FALSE, sizeof(check_id));
-    struct call_graph *graph = call_graph_new(modular->program->unit);
     g_autoptr(GArray) reached = call_graph_checks(graph, probe->harness);
-    call_graph_free(graph);
     FOR_EACH(check_id, id, reached) {
         const struct check *check = unit_check(modular->program->unit, *id);
         bool is_own = check->function == probe->function &&
@@ -48,9 +48,10 @@ static GArray *wanted_checks(const struct modular *modular, const struct probe *
     return wanted;
 }
 
-static void search(const struct modular *modular, const struct probe *probe, uint64_t work)
+static void search(const struct modular *modular, struct call_graph *graph,
+                   const struct probe *probe, uint64_t work)
 {
-    g_autoptr(GArray) wanted = wanted_checks(modular, probe);
+    g_autoptr(GArray) wanted = wanted_checks(modular, graph, probe);
     if (!wanted->len)
         return;
     struct options options = *modular->options;
@@ -71,9 +72,11 @@ static bool is_of_lemma(const struct contracts *contracts, const struct probe *p
 static void withdraw_false_lemmas(const struct modular *modular)
 {
     const struct contracts *contracts = modular->program->contracts;
+    struct call_graph *graph = call_graph_new(modular->program->unit);
     FOR_EACH(const struct probe, probe, contracts->probes)
         if (is_of_lemma(contracts, probe))
-            search(modular, probe, LEMMA_WORK);
+            search(modular, graph, probe, LEMMA_WORK);
+    call_graph_free(graph);
     GArray *facts = contracts->specification->facts;
     for (guint index = facts->len; index-- > 0;)
         if (ledger_verdict(modular->ledger, g_array_index(facts, struct clause, index).check) ==
@@ -126,9 +129,10 @@ bool *modular_deduce(const struct modular *modular, check_id *given)
 void modular_probe(const struct modular *modular, uint64_t work)
 {
     const GArray *probes = modular->program->contracts->probes;
+    struct call_graph *graph = call_graph_new(modular->program->unit);
     uint32_t count = 0;
     FOR_EACH(const struct probe, probe, probes) {
-        g_autoptr(GArray) wanted = wanted_checks(modular, probe);
+        g_autoptr(GArray) wanted = wanted_checks(modular, graph, probe);
         count += wanted->len > 0;
     }
     if (modular->options->effort == EFFORT_DEEP)
@@ -136,5 +140,6 @@ void modular_probe(const struct modular *modular, uint64_t work)
     else if (count > MOST_FULL_PROBES)
         work = work * MOST_FULL_PROBES / count;
     FOR_EACH(const struct probe, probe, probes)
-        search(modular, probe, work);
+        search(modular, graph, probe, work);
+    call_graph_free(graph);
 }

@@ -6,6 +6,7 @@ struct summary {
     GArray *checks, *callees;
     struct extent extent;
     uint32_t latest_search;
+    bool is_claimed; /* a search for checks has come here */
     function_id sole_root;
 };
 
@@ -14,7 +15,6 @@ struct call_graph {
     struct summary *summaries;
     uint32_t *latest_search_of_check;
     uint32_t search;
-    struct extent latest;
 };
 
 struct call_graph *call_graph_new(const struct unit *unit)
@@ -63,25 +63,48 @@ static void summarise(const struct unit *unit, function_id function, struct summ
     }
 }
 
-GArray *call_graph_checks(struct call_graph *graph, function_id root)
+static void meet(struct call_graph *graph, const function_id *functions, guint count, GArray *met)
 {
-    GArray *checks = g_array_new(FALSE, FALSE, sizeof(check_id));
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(function_id));
-    g_array_append_val(pending, root);
-    graph->search++;
-    graph->latest = (struct extent){0};
-    for (guint index = 0; index < pending->len; index++) {
-        function_id function = g_array_index(pending, function_id, index);
-        struct summary *summary = &graph->summaries[function];
-        if (summary->latest_search == graph->search)
-            continue;
+    for (guint index = 0; index < count; index++) {
+        struct summary *summary = &graph->summaries[functions[index]];
+        if (summary->latest_search != graph->search)
+            g_array_append_val(met, functions[index]);
         summary->latest_search = graph->search;
-        summary->sole_root = summary->checks ? 0 : root;
+    }
+}
+
+/* The functions that the roots reach, the roots first; or enough of them to pass `most` operations.
+ */
+static GArray *search(struct call_graph *graph, const function_id *roots, guint count,
+                      uint32_t most)
+{
+    GArray *met = g_array_new(FALSE, FALSE, sizeof(function_id));
+    graph->search++;
+    meet(graph, roots, count, met);
+    guint index = 0;
+    for (uint32_t operations = 0; index < met->len && operations <= most; index++) {
+        function_id function = g_array_index(met, function_id, index);
+        struct summary *summary = &graph->summaries[function];
         if (!summary->checks)
             summarise(graph->unit, function, summary);
-        graph->latest.operations += summary->extent.operations;
-        graph->latest.calls_outside |= function != root && summary->extent.calls_outside;
-        g_array_append_vals(pending, summary->callees->data, summary->callees->len);
+        operations += summary->extent.operations;
+        meet(graph, (function_id *)(void *)summary->callees->data, summary->callees->len, met);
+    }
+    return g_array_set_size(met, index);
+}
+
+static GArray *search_all(struct call_graph *graph, const GArray *roots)
+{
+    return search(graph, (function_id *)(void *)roots->data, roots->len, G_MAXUINT32);
+}
+
+static GArray *claim_checks(struct call_graph *graph, const GArray *functions, function_id root)
+{
+    GArray *checks = g_array_new(FALSE, FALSE, sizeof(check_id));
+    FOR_EACH(const function_id, function, functions) {
+        struct summary *summary = &graph->summaries[*function];
+        summary->sole_root = summary->is_claimed ? 0 : root;
+        summary->is_claimed = true;
         FOR_EACH(check_id, check, summary->checks) {
             if (graph->latest_search_of_check[*check] != graph->search)
                 g_array_append_val(checks, *check);
@@ -91,17 +114,37 @@ GArray *call_graph_checks(struct call_graph *graph, function_id root)
     return checks;
 }
 
-struct extent call_graph_latest_extent(const struct call_graph *graph)
+GArray *call_graph_checks(struct call_graph *graph, function_id root)
 {
-    return graph->latest;
+    g_autoptr(GArray) functions = search(graph, &root, 1, G_MAXUINT32);
+    return claim_checks(graph, functions, root);
 }
 
-uint32_t call_graph_operations(const struct call_graph *graph)
+GArray *call_graph_checks_of_all(struct call_graph *graph, const GArray *roots)
+{
+    g_autoptr(GArray) functions = search_all(graph, roots);
+    return claim_checks(graph, functions, 0);
+}
+
+struct extent call_graph_extent(struct call_graph *graph, function_id root, uint32_t most)
+{
+    struct extent extent = {0};
+    g_autoptr(GArray) functions = search(graph, &root, 1, most);
+    FOR_EACH(function_id, function, functions) {
+        struct extent own = graph->summaries[*function].extent;
+        extent.operations += own.operations;
+        extent.calls_outside |= *function != root && own.calls_outside;
+    }
+    return extent;
+}
+
+uint32_t call_graph_operations(struct call_graph *graph, const GArray *roots)
 {
     uint32_t operations = 0;
-    FOR_EACH_ID(function, graph->unit->functions)
-        if (!(unit_function(graph->unit, function)->flags & FUNCTION_SYNTHETIC))
-            operations += graph->summaries[function].extent.operations;
+    g_autoptr(GArray) functions = search_all(graph, roots);
+    FOR_EACH(function_id, function, functions)
+        if (!(unit_function(graph->unit, *function)->flags & FUNCTION_SYNTHETIC))
+            operations += graph->summaries[*function].extent.operations;
     return operations;
 }
 

@@ -11,6 +11,8 @@ void call_graph_free(struct call_graph *graph);
 
 /* A new array of check_id, each once. */
 GArray *call_graph_checks(struct call_graph *graph, function_id root);
+/* The same for an array of function_id, in one search. It makes none of them a sole root. */
+GArray *call_graph_checks_of_all(struct call_graph *graph, const GArray *roots);
 
 /* Of the code that calls reach. */
 struct extent {
@@ -18,11 +20,12 @@ struct extent {
     bool calls_outside; /* other than in the root itself */
 };
 
-/* What the latest call of call_graph_checks reached, and how much of the user's code all of them did. */
-struct extent call_graph_latest_extent(const struct call_graph *graph);
-uint32_t call_graph_operations(const struct call_graph *graph);
+/* The search ends once it has counted more than `most` operations. */
+struct extent call_graph_extent(struct call_graph *graph, function_id root, uint32_t most);
+/* How much of the user's code an array of function_id reaches. */
+uint32_t call_graph_operations(struct call_graph *graph, const GArray *roots);
 
-/* The root, if exactly one call of call_graph_checks has reached the function; else none. */
+/* The root, if exactly one search for checks has reached the function; else none. */
 function_id call_graph_sole_root(const struct call_graph *graph, function_id function);
 
 #endif

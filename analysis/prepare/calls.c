@@ -154,11 +154,12 @@ static bool is_candidate(const struct call *call, function_id function)
 static GArray *find_candidates(const struct call *call)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(function_id));
-    FOR_EACH(function_id, function, call->preparation->address_taken)
+    FOR_EACH(function_id, function, call->preparation->address_taken) {
         if (is_candidate(call, *function))
             g_array_append_val(candidates, *function);
-    if (call->preparation->is_open && candidates->len > MOST_CANDIDATES)
-        g_array_set_size(candidates, 0);
+        if (call->preparation->is_open && candidates->len > MOST_CANDIDATES)
+            return g_array_set_size(candidates, 0);
+    }
     return candidates;
 }
 

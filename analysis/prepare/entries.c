@@ -53,14 +53,25 @@ void mark_call_graph(const struct unit *unit, function_id function, bool *reache
     }
 }
 
+/* It may be there already. */
 static void add_entry(struct preparation *preparation, function_id function, bool is_callback)
 {
-    FOR_EACH(struct entry_point, entry, preparation->program->entries)
-        if (entry->function == function)
-            return;
     struct entry_point entry = {.function = function, .is_callback = is_callback};
     if (unit_function(preparation->unit, function)->entry)
         g_array_append_val(preparation->program->entries, entry);
+}
+
+static void drop_repeated_entries(const struct preparation *preparation)
+{
+    GArray *entries = preparation->program->entries;
+    g_autofree bool *is_listed = g_new0(bool, preparation->unit->functions->len);
+    guint kept = 0;
+    FOR_EACH(struct entry_point, entry, entries) {
+        if (!is_listed[entry->function])
+            g_array_index(entries, struct entry_point, kept++) = *entry;
+        is_listed[entry->function] = true;
+    }
+    g_array_set_size(entries, kept);
 }
 
 static void add_entries_with(struct preparation *preparation, uint32_t linkage, uint32_t flags,
@@ -94,6 +105,7 @@ static bool add_named_entries(struct preparation *preparation, GError **error)
         }
         add_entry(preparation, function, false);
     }
+    drop_repeated_entries(preparation);
     return true;
 }
 
@@ -206,5 +218,6 @@ void add_callback_entries(struct preparation *preparation)
     do {
         known = preparation->program->entries->len;
         add_direct_callbacks(preparation);
+        drop_repeated_entries(preparation);
     } while (known < preparation->program->entries->len && !preparation->is_open);
 }
