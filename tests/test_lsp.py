@@ -479,6 +479,27 @@ void twice(unsigned char n)
         self.assertEqual({check["verdict"] for check in outcome["checks"]}, {"proved"})
         self.assertEqual(self.actions(text, "while"), {})
 
+    def test_a_loop_that_needed_no_engine_has_an_invariant_too(self):
+        self.start(options={"engine": "inference"})
+        text = """int cells[16];
+void clear(int is_partial)
+{
+    int index = 0;
+    if (is_partial)
+        index = 4;
+    for (; index < 16; index++)
+        cells[index] = 0;
+}
+"""
+        self.verify(text)
+        self.assertIn("index <= 16", self.hover(text, "for"))
+        self.assertNotIn("4", self.hover(text, "for"))
+        text = edited(text, self.actions(text, "for")["Insert the inferred loop invariant"]["edit"])
+        self.assertIn("    /*@ loop invariant index <= 16; */\n    for", text)
+        outcome = self.edit(text)
+        self.assertIn(("vouch-acsl", "proved"), {(check["tag"], check["verdict"]) for check in outcome["checks"]})
+        self.assertEqual(self.actions(text, "for"), {})
+
     def test_the_inferred_contracts_prove_the_checks(self):
         self.start()
         text = """int limit(void);

@@ -43,6 +43,20 @@ json_t *clause_action(const struct subject *subject, json_t *range, uint32_t tok
     return edit_action(subject, range, title, edit_for_clauses(subject->text, token, clauses));
 }
 
+json_t *bounds_action(const struct subject *subject, uint32_t keyword, const json_t *bounds)
+{
+    const struct text *text = subject->text;
+    g_autoptr(GString) clauses = g_string_new(NULL);
+    for (size_t index = 0; index < json_array_size(bounds); index++)
+        g_string_append_printf(clauses, "%sloop invariant %s;", index ? "\n" : "",
+                               json_string_value(json_array_get(bounds, index)));
+    if (!clauses->len || comment_before_holds(text->outline, keyword, "invariant"))
+        return NULL;
+    return edit_action(subject, text_tokens_range(text, keyword, keyword),
+                       "Insert the inferred loop invariant",
+                       edit_for_clauses(text, keyword, clauses->str));
+}
+
 char *inferred_contract(const struct results *results, const char *function)
 {
     GString *clauses = g_string_new(NULL);
@@ -93,8 +107,7 @@ static json_t *requires_action(const struct subject *subject, const struct infer
     const struct text *text = subject->text;
     const struct definition *definition =
         outline_definition(text->outline, definition_at(subject, &first->place, first->function));
-    if (!definition->name ||
-        (first->has_contract && !comment_before_holds(text->outline, definition->first, "")))
+    if (!definition->name)
         return NULL;
     g_autofree char *title =
         strchr(clauses, '\n') || strlen(clauses) > LONGEST_QUOTATION

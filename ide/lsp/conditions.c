@@ -3,6 +3,7 @@
 #include "analysis/system/process.h"
 #include "driver/inquiry.h"
 #include "driver/shadow.h"
+#include "ide/lsp/loops.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
 #include "witness/locate.h"
@@ -73,13 +74,39 @@ static json_t *suggested_actions(const struct subject *subject, const struct res
         const struct finding *finding =
             &g_array_index(results->findings, struct finding, member_number(check, "finding"));
         const char *clause = member_text(check, "suggestion.clause");
-        uint32_t token = *clause ? target_of(subject, finding, check) : 0;
+        /* The inferred contract is offered for it, as a whole. */
+        bool is_inferred = finding->verdict == VERDICT_CONDITIONAL && finding->conditions;
+        uint32_t token = *clause && !is_inferred ? target_of(subject, finding, check) : 0;
         if (token)
             json_array_append_new(
                 actions,
                 clause_action(subject, subject_range(subject, &finding->place), token, clause));
     }
     return actions;
+}
+
+/* Adds the loops on the line whose invariant the run has not left, with `bounds` in its place. */
+static void add_loops(json_t *explained, const struct job *job, GBytes *unit,
+                      const struct results *results, const struct wanted_line *line)
+{
+    const struct text *text = line->subject->text;
+    json_auto_t *loops = view_loops(line->subject, results);
+    json_t *loop = NULL;
+    size_t index = 0;
+    json_array_foreach(loops, index, loop) {
+        if (member(loop, "expression") || !ranges_share_line(member(loop, "range"), line->range))
+            continue;
+        uint32_t keyword = member_number(loop, "token");
+        struct wanted_loop wanted = {
+            outline_function_at(text->outline, keyword),
+            source_line(text->source, outline_token(text->outline, keyword)->line).place.line};
+        json_object_set_new(loop, "bounds",
+                            ask_in_child(job, unit, infer_loop_bounds, &wanted, NULL));
+        json_array_append(member(explained, "loops"), loop);
+        json_t *action = bounds_action(line->subject, keyword, member(loop, "bounds"));
+        if (action)
+            json_array_append_new(member(explained, "actions"), action);
+    }
 }
 
 json_t *work_explain(struct subject *subject, const json_t *position, GError **error)
@@ -102,7 +129,10 @@ json_t *work_explain(struct subject *subject, const json_t *position, GError **e
     json_t *checks = unit ? inquire(&job, unit, results, &inquiry, error) : NULL;
     if (!checks)
         return NULL;
-    return json_pack("{s{sssisoso}so}", "explanation", "format", "vouch-explanation", "version",
-                     EXPLANATION_VERSION, "file", json_text(subject->document->path), "checks",
-                     checks, "actions", suggested_actions(subject, results, checks));
+    json_t *explained =
+        json_pack("{s{sssisoso}sos[]}", "explanation", "format", "vouch-explanation", "version",
+                  EXPLANATION_VERSION, "file", json_text(subject->document->path), "checks", checks,
+                  "actions", suggested_actions(subject, results, checks), "loops");
+    add_loops(explained, &job, unit, results, &wanted);
+    return explained;
 }

@@ -50,6 +50,17 @@ static void add_code(struct page *page, const char *code)
     g_string_append_printf(page->text, page->is_markdown ? "\n```c\n%s\n```" : "\n%s", code);
 }
 
+static const char *status_words(const char *status)
+{
+    static const char *const words[][2] = {{"failed", "does not follow from the givens"},
+                                           {"open", "not decided"},
+                                           {"elsewhere", "proved with more than these givens"}};
+    for (size_t index = 0; index < G_N_ELEMENTS(words); index++)
+        if (g_str_equal(status, words[index][0]))
+            return words[index][1];
+    return status;
+}
+
 static void add_condition(struct page *page, const json_t *condition)
 {
     g_autoptr(GString) sequent = g_string_new(NULL);
@@ -61,12 +72,12 @@ static void add_condition(struct page *page, const json_t *condition)
                                member_text(item, "origin"));
     g_string_append_printf(sequent, "goal  %s", member_text(condition, "goal"));
     add_paragraph(page, NULL, "Condition: %s (%s)", member_text(condition, "why"),
-                  member_text(condition, "status"));
+                  status_words(member_text(condition, "status")));
     add_code(page, sequent->str);
     json_array_foreach(member(condition, "values"), index, item)
         g_string_append_printf(values, "%s'%s = %s'", index ? ", " : "", member_text(item, "name"),
                                member_text(item, "value"));
-    if (values->len)
+    if (values->len && g_str_equal(member_text(condition, "status"), "failed"))
         add_paragraph(page, NULL, "Fails for %s; %s", values->str,
                       member_text(condition, "occurrence"));
 }
@@ -107,6 +118,19 @@ static void add_check(struct page *page, const json_t *check)
     if (member(check, "invariant") && g_str_equal(member_text(check, "verdict"), "proved"))
         add_paragraph(page, NULL, "By %s, with the invariant '%s'", member_text(check, "engine"),
                       member_text(check, "invariant"));
+}
+
+static void add_loop(struct page *page, const json_t *loop)
+{
+    const json_t *bounds = member(loop, "bounds");
+    g_autoptr(GString) invariant = g_string_new(member_text(loop, "expression"));
+    for (size_t index = 0; index < json_array_size(bounds); index++)
+        g_string_append_printf(invariant, "%s%s", index ? " && " : "",
+                               json_string_value(json_array_get(bounds, index)));
+    if (!invariant->len)
+        return;
+    add_paragraph(page, "loop invariant", "whenever the condition is tested");
+    add_code(page, invariant->str);
 }
 
 static void add_fact(struct page *page, const json_t *fact)
@@ -167,8 +191,36 @@ static bool reads_markdown(const struct server *server)
     return g_strcmp0(json_string_value(json_array_get(formats, 0)), "markdown") == 0;
 }
 
+static json_t *item_at(const json_t *items, const json_t *range)
+{
+    size_t index = 0;
+    json_t *item = NULL;
+    json_array_foreach(items, index, item)
+        if (json_equal(member(item, "range"), range))
+            return item;
+    return NULL;
+}
+
+/* What is not proved comes first, and then the conditions of the proofs would be in its way. */
+static void add_checks(struct page *page, const json_t *checks, const json_t *range,
+                       const json_t *explanation)
+{
+    size_t index = 0, unproved = 0;
+    json_t *check = NULL;
+    for (int proved = 0; proved <= 1; proved++)
+        json_array_foreach(checks, index, check) {
+            if (!json_equal(member(check, "range"), range) ||
+                g_str_equal(member_text(check, "verdict"), "proved") != proved)
+                continue;
+            add_check(page, check);
+            unproved += !proved;
+            if (!proved || !unproved)
+                add_conditions(page, find_explained(explanation, check));
+        }
+}
+
 static json_t *hover_at(const struct document *document, const json_t *position,
-                        const json_t *explanation)
+                        const json_t *explained)
 {
     const json_t *checks = member(document->view, "checks");
     const json_t *loops = member(document->view, "loops");
@@ -176,21 +228,9 @@ static json_t *hover_at(const struct document *document, const json_t *position,
     json_t *range = innermost_range(checks, position) ?: innermost_range(loops, position) ?: innermost_range(functions, position);
     g_autoptr(GString) text = g_string_new(NULL);
     struct page page = {text, reads_markdown(document->server)};
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach(checks, index, item)
-        if (json_equal(member(item, "range"), range)) {
-            add_check(&page, item);
-            add_conditions(&page, find_explained(explanation, item));
-        }
-    json_array_foreach(loops, index, item)
-        if (json_equal(member(item, "range"), range)) {
-            add_paragraph(&page, "loop invariant", "whenever the condition is tested");
-            add_code(&page, member_text(item, "expression"));
-        }
-    json_array_foreach(functions, index, item)
-        if (json_equal(member(item, "range"), range))
-            add_function(&page, item);
+    add_checks(&page, checks, range, member(explained, "explanation"));
+    add_loop(&page, item_at(member(explained, "loops"), range) ?: item_at(loops, range));
+    add_function(&page, item_at(functions, range));
     return text->len ? json_pack("{sOs{ssss}}", "range", range, "contents", "kind",
                                  page.is_markdown ? "markdown" : "plaintext", "value", text->str)
                      : NULL;
@@ -198,14 +238,17 @@ static json_t *hover_at(const struct document *document, const json_t *position,
 
 static void answer_hover(const struct call *call, const json_t *explained)
 {
-    send_result(call->id, hover_at(call->document, member(call->parameters, "position"),
-                                   member(explained, "explanation")));
+    send_result(call->id,
+                hover_at(call->document, member(call->parameters, "position"), explained));
 }
 
 void handle_hover(const struct call *call)
 {
     const json_t *position = member(call->parameters, "position");
-    if (innermost_range(member(call->document->view, "checks"), position))
+    const json_t *loops = member(call->document->view, "loops");
+    const json_t *loop = item_at(loops, innermost_range(loops, position));
+    if (innermost_range(member(call->document->view, "checks"), position) ||
+        (loop && !member(loop, "expression")))
         answer_when_explained(call, position, answer_hover);
     else
         answer_hover(call, NULL);

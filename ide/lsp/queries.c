@@ -113,10 +113,13 @@ static void answer_code_actions(const struct call *call, const json_t *explained
     send_result(call->id, actions);
 }
 
-static bool has_unproved_check(const json_t *view, const json_t *range)
+static bool may_lack_clause(const json_t *view, const json_t *range)
 {
     size_t index = 0;
-    json_t *check = NULL;
+    json_t *check = NULL, *loop = NULL;
+    json_array_foreach(member(view, "loops"), index, loop)
+        if (ranges_share_line(member(loop, "range"), range) && !member(loop, "expression"))
+            return true;
     json_array_foreach(member(view, "checks"), index, check)
         if (ranges_share_line(member(check, "range"), range) &&
             !g_str_equal(member_text(check, "verdict"), "proved"))
@@ -133,7 +136,7 @@ void handle_code_actions(const struct call *call)
     if (!require_range(call))
         return;
     if (member_number(call->parameters, "context.triggerKind") != automatic &&
-        wants(call, "quickfix") && has_unproved_check(call->document->view, range))
+        wants(call, "quickfix") && may_lack_clause(call->document->view, range))
         answer_when_explained(call, member(range, "start"), answer_code_actions);
     else
         answer_code_actions(call, known_explanation(call->document, member(range, "start")));

@@ -135,22 +135,29 @@ static void add_functions(json_t *view, const struct subject *subject,
     }
 }
 
-static json_t *loops_of(const struct subject *subject, const struct results *results)
+static json_t *loop_of(const struct subject *subject, const struct results *results,
+                       uint32_t keyword)
+{
+    const struct outline *outline = subject->text->outline;
+    uint32_t last = c_token_is(outline->tokens, keyword, "do")
+                        ? keyword
+                        : c_token_skip(outline->tokens, keyword + 1) - 1;
+    json_t *loop = json_pack("{sosi}", "range", text_tokens_range(subject->text, keyword, last),
+                             "token", keyword);
+    FOR_EACH(struct loop_invariant, invariant, results->invariants)
+        if (loop_at_place(outline, &invariant->place) == keyword)
+            json_object_update_new(loop, json_pack("{sisiso}", "line", invariant->place.line,
+                                                   "column", invariant->place.column, "expression",
+                                                   json_line(invariant->expression)));
+    return loop;
+}
+
+json_t *view_loops(const struct subject *subject, const struct results *results)
 {
     json_t *loops = json_array();
-    const struct outline *outline = subject->text->outline;
-    FOR_EACH(struct loop_invariant, invariant, results->invariants) {
-        uint32_t keyword = loop_at_place(outline, &invariant->place);
-        uint32_t last = c_token_is(outline->tokens, keyword, "do")
-                            ? keyword
-                            : c_token_skip(outline->tokens, keyword + 1) - 1;
-        if (keyword)
-            json_array_append_new(loops, json_pack("{sosisiso}", "range",
-                                                   text_tokens_range(subject->text, keyword, last),
-                                                   "line", invariant->place.line, "column",
-                                                   invariant->place.column, "expression",
-                                                   json_line(invariant->expression)));
-    }
+    FOR_EACH(struct statement, statement, subject->text->outline->statements)
+        if (statement_is_loop(statement))
+            json_array_append_new(loops, loop_of(subject, results, statement->first));
     return loops;
 }
 
@@ -214,12 +221,13 @@ static json_t *render(const struct subject *subject, const struct results *resul
     g_autoptr(GString) message = describe(&tally);
     if (results->incomplete)
         g_string_append_printf(message, "; %s", results->incomplete);
-    json_t *view = json_pack("{ss so so so so s[] s[] so so so so so}", "state", state, "message",
-                             json_line(message->str), "counts", counts_of(&tally), "checks", checks,
-                             "diagnostics", view_diagnostics(subject, results), "lenses",
-                             "functions", "hints", view_hints(subject, results), "loops",
-                             loops_of(subject, results), "actions", view_actions(subject, results),
-                             "witnesses", witness_folder(subject), "inputs", inputs_of(subject));
+    json_t *view =
+        json_pack("{ss so so so so s[] s[] so so so so so}", "state", state, "message",
+                  json_line(message->str), "counts", counts_of(&tally), "checks", checks,
+                  "diagnostics", view_diagnostics(subject, results), "lenses", "functions", "hints",
+                  view_hints(subject, results), "loops", view_loops(subject, results), "actions",
+                  view_actions(subject, results), "witnesses", witness_folder(subject), "inputs",
+                  inputs_of(subject));
     add_functions(view, subject, results, coverage);
     return view;
 }

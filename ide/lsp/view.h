@@ -3,7 +3,7 @@
    state, message, counts, checks    what `vouch/verdicts` says
    diagnostics, lenses               as the protocol has them
    hints                             InlayHints
-   loops                             {range, line, column, expression}, for each inferred invariant
+   loops                             {range, token}; and {line, column, expression} of its invariant
    functions                         {range, contract, coverage}: the name, what is inferred, its
    measure actions                           {ranges, action}: a CodeAction, and where it is offered
    witnesses                         the folder where a build leaves them
@@ -33,6 +33,8 @@ json_t *view_of_failure(const char *reason, json_t *range);
 json_t *view_of_results(const struct subject *subject, const struct results *results,
                         const char *state, const json_t *coverage);
 
+json_t *view_loops(const struct subject *subject, const struct results *results);
+
 /* The parts that have files of their own. */
 json_t *view_diagnostics(const struct subject *subject, const struct results *results);
 json_t *view_hints(const struct subject *subject, const struct results *results);
@@ -56,5 +58,8 @@ json_t *edit_action(const struct subject *subject, json_t *range, const char *ti
    starts at the token. It is offered in `range`, which is taken over. */
 json_t *clause_action(const struct subject *subject, json_t *range, uint32_t token,
                       const char *clauses);
+
+/* Likewise for a loop's `bounds`, an array of ACSL predicates. NULL if it has an invariant. */
+json_t *bounds_action(const struct subject *subject, uint32_t keyword, const json_t *bounds);
 
 #endif

@@ -11,7 +11,7 @@ json_t *work_verify(struct subject *subject, const json_t *is_deep, GError **err
 /* Leaves the results in the document's folder, for work_explain. */
 void keep_results(const struct subject *subject, const struct results *results);
 
-/* Returns {explanation, actions} for the line of that position. */
+/* Returns {explanation, actions, loops} for the line of that position. */
 json_t *work_explain(struct subject *subject, const json_t *position, GError **error);
 
 /* Returns the WorkspaceEdit for one of a view's `loops`. */

@@ -47,9 +47,9 @@ function conditionView(condition) {
     element("p", {}, badge(...STATUSES[condition.status] ?? STATUSES.open), " ", condition.why),
     element("ul", {"aria-label": "Given"}, (condition.givens ?? []).map(given)),
     element("p", {class: "goal"}, "⊢ ", code(condition.goal)),
-    condition.values?.length > 0 &&
+    condition.status === "failed" && condition.values?.length > 0 &&
       element("p", {}, "Fails for ", code(condition.values.map(item => `${item.name} = ${item.value}`).join(", "))),
-    condition.occurrence && hint(condition.occurrence),
+    condition.status === "failed" && condition.occurrence && hint(condition.occurrence),
     condition.contradictory && hint("The givens exclude each other: no run takes this path."),
     (condition.notes ?? []).map(note => hint(note)),
     condition.omitted > 0 && hint(`${plural(condition.omitted, "unrelated given")} left out`));
