@@ -30,14 +30,23 @@ static struct witness *parse(const char *text, size_t length, GError **error)
                                 : yaml_parse(text, length, error);
 }
 
+/* Both formats are UTF-8 unless they say otherwise, but an editor may save a comment in Latin-1. */
+static struct witness *parse_as_saved(const char *text, size_t length, GError **error)
+{
+    if (g_utf8_validate_len(text, length, NULL) || memchr(text, '\0', length))
+        return parse(text, length, error);
+    g_autofree char *repaired = g_utf8_make_valid(text, (gssize)length);
+    return parse(text, length, NULL) ?: parse(repaired, strlen(repaired), error);
+}
+
 struct witness *witness_read(const char *path, GError **error)
 {
     g_autoptr(GMappedFile) file = file_is_within(path, LARGEST_MEBIBYTES, error)
                                       ? g_mapped_file_new(path, FALSE, error)
                                       : NULL;
-    struct witness *witness =
-        file ? parse(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), error)
-             : NULL;
+    struct witness *witness = file ? parse_as_saved(g_mapped_file_get_contents(file),
+                                                    g_mapped_file_get_length(file), error)
+                                   : NULL;
     g_prefix_error(error, "cannot read the witness '%s': ", path);
     return witness;
 }

@@ -31,8 +31,11 @@ static bool advance(struct loader *loader)
     yaml_event_delete(&loader->event);
     if (yaml_parser_parse(&loader->parser, &loader->event))
         return true;
+    const yaml_parser_t *parser = &loader->parser;
+    bool is_at_tab = parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t';
     g_set_error(loader->error, WITNESS_ERROR, 0, "it is neither GraphML nor YAML: line %zu: %s",
-                loader->parser.problem_mark.line + 1, loader->parser.problem ?: "out of memory");
+                parser->problem_mark.line + 1,
+                is_at_tab ? "YAML is indented with spaces, not tabs" : parser->problem ?: "out of memory");
     return false;
 }
 

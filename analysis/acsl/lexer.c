@@ -104,12 +104,20 @@ static size_t scan_token(const char *text, struct acsl_token *token)
     return length;
 }
 
+size_t acsl_blank_length(const char *text)
+{
+    static const char unbreakable[] = "\u00A0"; /* as pasted from a web page */
+    if (*text == unbreakable[0] && text[1] == unbreakable[1])
+        return strlen(unbreakable);
+    return *text == '@' || g_ascii_isspace(*text);
+}
+
 static GArray *scan(struct acsl_annotation *owner, const char *text, size_t start)
 {
     GArray *tokens = new_tokens();
     for (const char *at = text + start; *at;) {
-        if (g_ascii_isspace(*at) || *at == '@' || (*at == '\\' && g_ascii_isspace(at[1]))) {
-            at++;
+        if (acsl_blank_length(at) || (*at == '\\' && g_ascii_isspace(at[1]))) {
+            at += MAX(acsl_blank_length(at), 1);
         } else if (at[0] == '/' && at[1] == '/') {
             at += strcspn(at, "\n");
         } else {

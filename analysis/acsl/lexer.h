@@ -31,6 +31,9 @@ void acsl_fail(struct acsl_annotation *owner, uint32_t offset, const char *forma
     G_GNUC_PRINTF(3, 4);
 void acsl_refuse(struct acsl_annotation *owner, uint32_t offset, const char *construct);
 
+/* The bytes of the blank that starts the text, or 0. An at sign is a blank. */
+size_t acsl_blank_length(const char *text);
+
 G_END_DECLS
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/acsl/lexer.h"
+
 static void free_node(gpointer data)
 {
     struct acsl_node *node = data;
@@ -137,8 +139,8 @@ bool acsl_is_annotation(const char *comment)
     if (!g_str_has_prefix(comment, "/*@") && !g_str_has_prefix(comment, "//@"))
         return false;
     const char *start = comment + 3;
-    while (*start == '@' || g_ascii_isspace(*start))
-        start++;
+    while (acsl_blank_length(start))
+        start += acsl_blank_length(start);
     if (!g_ascii_isalpha(*start) && !(start[0] == '/' && start[1] == '/'))
         return false;
     /* Doxygen's commands follow the at sign directly, and prose rarely has a semicolon. */
