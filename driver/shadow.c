@@ -38,8 +38,9 @@ static char **command_for(const struct job *job, enum attempt attempt, int unit_
     g_autofree char *list = g_strconcat("-fplugin-arg-vouch-shadow-files=", job->file_list, NULL);
     if (job->file_list)
         g_strv_builder_add(command, list);
-    if (attempt == WITHOUT_ASSERTS)
-        g_strv_builder_add(command, "-fplugin-arg-vouch-shadow-plain");
+    /* After one error, the first attempt's others would only take time. */
+    g_strv_builder_add(command, attempt == WITHOUT_ASSERTS ? "-fplugin-arg-vouch-shadow-plain"
+                                                           : "-Wfatal-errors");
     return g_strv_builder_end(command);
 }
 

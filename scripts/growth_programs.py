@@ -58,6 +58,16 @@ int layer_@(const unsigned char *bytes, int length, int depth)
 }
 """
 
+HELPER = """
+static void fill_@(char *text, unsigned room)
+{
+    if (room > $)
+        BELOW(text + 1, room - 1);
+    else if (room > 0)
+        text[room - 1] = 0;
+}
+"""
+
 SHARED_STATE = "static int events[64];\nstatic unsigned event_count;\nvoid log_event(int);\n"
 STATEFUL = """
 static int history_@[$];
@@ -196,6 +206,12 @@ def chain(count: int) -> list[str]:
     return ["int layer_0(const unsigned char *bytes, int length, int depth) { return depth; }\n" + "".join(layers)]
 
 
+def helpers(count: int) -> list[str]:
+    layers = (fill(HELPER, number).replace("BELOW", f"fill_{number - 1}") for number in range(1, count))
+    return ["static void fill_0(char *text, unsigned room) { *text = 0; }\n" + "".join(layers)
+            + f"char line[4096];\nvoid fill_line(unsigned room) {{ fill_{count - 1}(line, room % 4096); }}\n"]
+
+
 def state(count: int) -> list[str]:
     return [SHARED_STATE + repeat([STATEFUL], count)]
 
@@ -259,16 +275,17 @@ class Shape(NamedTuple):
 
 
 SHAPES = {
-    "independent": Shape(independent, 200, "functions"),
-    "chain": Shape(chain, 200, "functions"),
-    "state": Shape(state, 200, "functions"),
-    "program": Shape(program, 200, "functions"),
-    "callbacks": Shape(callbacks, 200, "functions"),
+    "independent": Shape(independent, 100, "functions"),
+    "chain": Shape(chain, 100, "functions"),
+    "helpers": Shape(helpers, 100, "functions"),
+    "state": Shape(state, 100, "functions"),
+    "program": Shape(program, 100, "functions"),
+    "callbacks": Shape(callbacks, 100, "functions"),
     "contracts": Shape(contracts, 50, "functions"),
     "statements": Shape(statements, 100, "statements"),
     "cases": Shape(cases, 100, "cases"),
     "buffers": Shape(buffers, 10000, "elements"),
     "numbers": Shape(numbers, 10000, "elements"),
     "strings": Shape(strings, 2000, "elements"),
-    "files": Shape(files, 20, "files"),
+    "files": Shape(files, 10, "files"),
 }

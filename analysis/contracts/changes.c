@@ -147,9 +147,10 @@ void changes_summarise(struct contracts *contracts)
     contracts->changes = g_new(struct change, count);
     for (function_id function = 0; function < count; function++)
         change_init(&contracts->changes[function]);
-    for (bool has_grown = true; has_grown;) {
+    for (bool has_grown = true, is_forward = true; has_grown; is_forward = !is_forward) {
         has_grown = false;
-        for (function_id function = 1; function < count; function++) {
+        for (function_id turn = 1; turn < count; turn++) {
+            function_id function = is_forward ? turn : count - turn;
             uint32_t before = weight_of(&contracts->changes[function]);
             summarise(contracts, function);
             has_grown |= weight_of(&contracts->changes[function]) > before;

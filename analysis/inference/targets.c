@@ -181,6 +181,17 @@ static target_set follow(struct search *search, function_id function,
     }
 }
 
+static void follow_body(struct search *search, function_id function, const GArray *locations)
+{
+    FOR_EACH(const location_id, location, locations) {
+        const struct operation *operation = unit_operation(search->code, *location);
+        target_set result = follow(search, function, operation);
+        if (operation->result)
+            grow(search, &search->targets->of_variable[operation->result], result);
+        search->targets->is_assigned[operation->result] = true;
+    }
+}
+
 /* Outside code can call back, and so reach whatever the unit keeps in static storage. */
 static void share_what_is_kept(struct search *search, const struct program *program)
 {
@@ -209,16 +220,13 @@ void targets_find(struct targets *targets, const struct program *program, const 
     g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (function_id function = 0; function < code->functions->len; function++)
         g_ptr_array_add(bodies, flow_locations(code, function));
-    while (search.has_grown) {
+    /* Targets flow both up and down a chain of calls, so the sweeps take turns in direction. */
+    for (bool is_forward = true; search.has_grown; is_forward = !is_forward) {
         search.has_grown = false;
-        FOR_EACH_ID(function, code->functions)
-            FOR_EACH(location_id, location, (GArray *)bodies->pdata[function]) {
-                const struct operation *operation = unit_operation(code, *location);
-                target_set result = follow(&search, function, operation);
-                if (operation->result)
-                    grow(&search, &targets->of_variable[operation->result], result);
-                targets->is_assigned[operation->result] = true;
-            }
+        FOR_EACH_ID(turn, code->functions) {
+            function_id function = is_forward ? turn : code->functions->len - turn;
+            follow_body(&search, function, bodies->pdata[function]);
+        }
         share_what_is_kept(&search, program);
     }
 }

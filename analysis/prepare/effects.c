@@ -74,6 +74,12 @@ static void visit(struct search *search, const struct operation *operation)
     }
 }
 
+static void visit_body(struct search *search, const GArray *locations)
+{
+    for (guint index = locations->len; index--;)
+        visit(search, unit_operation(search->unit, g_array_index(locations, location_id, index)));
+}
+
 /* An address that the data holds from the start has escaped. */
 static void mark_objects(struct search *search)
 {
@@ -93,16 +99,17 @@ struct effects effects_of(const struct unit *unit, const bool *functions)
                             .effects = {.assigned = g_new0(bool, unit->variables->len),
                                         .through = g_new0(uint8_t, unit->variables->len),
                                         .objects = g_new0(uint8_t, unit->objects->len)}};
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(location_id));
-    FOR_EACH_ID(function, unit->functions) {
-        g_autoptr(GArray) locations = flow_locations(unit, functions[function] ? function : 0);
-        g_array_append_vals(all, locations->data, locations->len);
-    }
-    do {
+    g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    FOR_EACH_ID(function, unit->functions)
+        if (functions[function])
+            g_ptr_array_add(bodies, flow_locations(unit, function));
+    /* A callee may stand before or after its caller, so the sweeps take turns in direction. */
+    search.has_changed = true;
+    for (bool is_forward = true; search.has_changed; is_forward = !is_forward) {
         search.has_changed = false;
-        for (guint index = all->len; index--;)
-            visit(&search, unit_operation(unit, g_array_index(all, location_id, index)));
-    } while (search.has_changed);
+        for (guint turn = 0; turn < bodies->len; turn++)
+            visit_body(&search, bodies->pdata[is_forward ? turn : bodies->len - 1 - turn]);
+    }
     mark_objects(&search);
     return search.effects;
 }
