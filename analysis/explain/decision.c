@@ -176,6 +176,20 @@ static void find_values(struct derivation *derivation, struct step *leaf, GPtrAr
     }
 }
 
+/* Lemmas and axioms can only rule out values of logic functions. Where none is applied, they would
+   just keep the solver from being sure of its values. */
+static bool drop_idle_lemmas(const struct step *leaf, GPtrArray *premises)
+{
+    uint32_t flags = leaf->goal->flags;
+    guint count = premises->len;
+    FOR_EACH(const struct given, given, leaf->givens)
+        flags |= given->kind == GIVEN_LEMMA ? 0 : given->formula->flags;
+    FOR_EACH(const struct given, given, leaf->givens)
+        if (given->kind == GIVEN_LEMMA && !(flags & FORMULA_APPLIES))
+            g_ptr_array_remove(premises, (gpointer)given->formula);
+    return premises->len < count;
+}
+
 void step_decide(struct derivation *derivation, struct step *leaf)
 {
     struct symbolic *symbolic = derivation->symbolic;
@@ -195,6 +209,8 @@ void step_decide(struct derivation *derivation, struct step *leaf)
     }
     enum answer answer = decider_check(derivation->decider, shown, goal, RIGOUR_FULL);
     if (answer != ANSWER_UNSATISFIABLE && has_hidden)
+        answer = decider_check(derivation->decider, all, goal, RIGOUR_FULL);
+    if (answer == ANSWER_UNKNOWN && drop_idle_lemmas(leaf, all))
         answer = decider_check(derivation->decider, all, goal, RIGOUR_FULL);
     if (answer == ANSWER_UNSATISFIABLE)
         mark_core(derivation, leaf, goal, false);

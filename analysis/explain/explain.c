@@ -223,13 +223,22 @@ json_t *explain_checks(const struct program *program, const struct results *resu
                                   ids,
                                   symbolic_table(symbolic),
                                   symbolic_array(symbolic, sizeof(struct clause)),
-                                  inquiry->steps};
+                                  .is_stepping = inquiry->steps};
     sort_lemmas(&explainer);
+    /* The budget goes first to the checks that are not proved. */
+    g_autofree json_t **explained = g_new0(json_t *, results->findings->len + 1);
+    for (int round = 0; round < 2; round++)
+        for (guint index = 0; index < results->findings->len; index++) {
+            const struct finding *finding =
+                &g_array_index(results->findings, struct finding, index);
+            if ((finding->verdict == VERDICT_PROVED) == round &&
+                inquiry->is_wanted(finding, inquiry->data))
+                explained[index] = check_json(&explainer, index);
+        }
     json_t *checks = json_array();
     for (guint index = 0; index < results->findings->len; index++)
-        if (inquiry->is_wanted(&g_array_index(results->findings, struct finding, index),
-                               inquiry->data))
-            json_array_append_new(checks, check_json(&explainer, index));
+        if (explained[index])
+            json_array_append_new(checks, explained[index]);
     symbolic_free(symbolic);
     return checks;
 }

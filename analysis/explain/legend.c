@@ -24,6 +24,8 @@ static const char *time_of(struct symbolic *symbolic, const struct statement *co
                                         [VERSION_JOINED] = "on any of the paths to line",
                                         [VERSION_UNINITIALISED] =
                                             "before its first write, at line"};
+    if (version->meaning)
+        return symbolic_text(symbolic, "any value, because of %s", version->meaning);
     if (version->kind == VERSION_ENTRY)
         return is_assigned_later(symbolic, confirm, version) ? "on entry to the function" : NULL;
     if (version->kind < G_N_ELEMENTS(times) && times[version->kind])

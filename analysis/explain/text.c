@@ -82,6 +82,9 @@ static void print_condition(GString *out, const json_t *condition, size_t number
         g_string_append(out, "    values  ");
         append_values(out, condition);
         g_string_append_printf(out, "\n            %s\n", text_at(condition, "occurrence"));
+    } else if (has_status(condition, "elsewhere")) {
+        g_string_append(out, "    note    these givens do not suffice; the engines know the "
+                             "callers or the loops better\n");
     }
 }
 
@@ -161,13 +164,14 @@ void explanation_print_scripts(GString *out, const char *file, const json_t *che
         g_string_append_printf(out, "; %s:%d:%d: %s\n", file, number_at(check, "line"),
                                number_at(check, "column"), text_at(check, "limit"));
     json_array_foreach(json_object_get(check, "conditions"), index, condition)
-        g_string_append_printf(out,
-                               "; %s:%d:%d, condition %zu: %s\n; goal: %s\n"
-                               "; 'unsat' means that it is proved.\n"
-                               "(set-option :timeout 10000)\n%s(check-sat)\n(reset)\n\n",
-                               file, number_at(check, "line"), number_at(check, "column"),
-                               index + 1, text_at(condition, "why"), text_at(condition, "goal"),
-                               text_at(condition, "smt"));
+        g_string_append_printf(
+            out,
+            "; %s:%d:%d, condition %zu: %s\n; goal: %s\n"
+            "; 'unsat' means that it is proved.\n"
+            "(set-option :smt.auto_config false)\n(set-option :smt.arith.solver 2)\n"
+            "(set-option :timeout 10000)\n%s(check-sat-using smt)\n(reset)\n\n",
+            file, number_at(check, "line"), number_at(check, "column"), index + 1,
+            text_at(condition, "why"), text_at(condition, "goal"), text_at(condition, "smt"));
 }
 
 static GString *brief_condition(const json_t *condition)

@@ -1,4 +1,6 @@
 /* A call is replaced by its contract, followed, or known only by what it may change. */
+#include <string.h>
+
 #include "analysis/sequent/runner.h"
 
 enum {
@@ -217,18 +219,21 @@ static form any_value(struct runner *runner, const struct operation *operation)
                                                                          : VERSION_RESULT;
     if (runner_name(runner, operation->result))
         return runner_new_version(runner, operation->result, kind);
-    const char *name = is_havoc && operation->text ? unit_string(runner->unit, operation->text)
-                                                   : "unmodelled_value";
-    if (is_havoc && operation->detail == ORIGIN_FAILURE)
-        name = symbolic_text(runner->symbolic, "%s_fails", name);
-    if (is_havoc && operation->detail == ORIGIN_GHOST)
-        name = "assert_is_evaluated";
-    bool is_call = kind != VERSION_UNINITIALISED && operation->detail != ORIGIN_FAILURE &&
-                   operation->detail != ORIGIN_GHOST;
-    return symbolic_add_version(
-        runner->symbolic, (struct version){kind, is_call ? NOTATION_CALL : NOTATION_NAME, name,
-                                           unit_variable(runner->unit, operation->result)->type,
-                                           .line = runner->line});
+    const char *text = unit_string(runner->unit, operation->text);
+    struct version version = {kind, NOTATION_NAME, text,
+                              unit_variable(runner->unit, operation->result)->type,
+                              .line = runner->line};
+    if (is_havoc && operation->detail == ORIGIN_FAILURE) {
+        version.name = symbolic_text(runner->symbolic, "%s_fails", text);
+    } else if (is_havoc && operation->detail == ORIGIN_GHOST) {
+        version.name = "assert_is_evaluated";
+    } else if (!is_havoc || !*text || strchr(text, ' ')) {
+        version.name = "unmodelled_value";
+        version.meaning = *text ? text : NULL;
+    } else if (unit_find_function(runner->unit, text)) {
+        version.notation = NOTATION_CALL;
+    }
+    return symbolic_add_version(runner->symbolic, version);
 }
 
 void runner_run_unseen(struct runner *runner, struct path *path, location_id location)

@@ -2,6 +2,18 @@
 #include "analysis/sequent/sum.h"
 #include "analysis/sequent/runner.h"
 
+/* The operand of fabs, which the CFA spells as clearing the sign bit; or NULL. */
+static form magnitude_of(const struct symbolic *symbolic, form bits)
+{
+    const struct version *inner =
+        bits->kind == FORMULA_BIT_AND ? form_version(symbolic, bits->operands[0]) : NULL;
+    return inner && inner->opcode == OP_REINTERPRET &&
+                   form_is(bits->operands[1],
+                           (wide_signed)wide_mask(unit_type(symbolic->unit, inner->type)->bits - 1))
+               ? inner->operands[0]
+               : NULL;
+}
+
 /* A value of which nothing is known but how the source computes it. */
 static form opaque(struct runner *runner, const struct operation *operation, const form *operands)
 {
@@ -12,12 +24,17 @@ static form opaque(struct runner *runner, const struct operation *operation, con
         [OP_ROUND] = "rint",   [OP_SQUARE_ROOT] = "sqrt", [OP_REINTERPRET] = "bits_of"};
     type_id type = unit_variable(runner->unit, operation->result)->type;
     const char *name = symbols[operation->opcode];
+    form magnitude =
+        operation->opcode == OP_REINTERPRET ? magnitude_of(runner->symbolic, operands[0]) : NULL;
+    if (magnitude)
+        name = "fabs";
     if (!name)
         name = symbolic_text(runner->symbolic, "(%s)", type_spelling(runner->symbolic, type));
     return symbolic_add_version(
         runner->symbolic,
         (struct version){VERSION_RESULT, g_ascii_isalpha(*name) ? NOTATION_CALL : NOTATION_OPERATOR,
-                         name, type, .operands = {operands[0], operands[1]}, .line = runner->line});
+                         name, type, .operands = {magnitude ?: operands[0], operands[1]},
+                         .opcode = operation->opcode, .line = runner->line});
 }
 
 /* A signed result that has just been checked does not wrap. */
@@ -150,7 +167,7 @@ static form query(struct runner *runner, const struct path *path, const struct o
                   form pointer, form length)
 {
     static const char *const names[OPCODE_COUNT] = {[OP_VALID] = "points_into_a_live_object",
-                                                    [OP_FREEABLE] = "is_null_or_freeable",
+                                                    [OP_FREEABLE] = "\\freeable",
                                                     [OP_REMAINING] = "bytes_left",
                                                     [OP_IS_FUNCTION] = "\\valid_function"};
     return symbolic_add_version(
@@ -167,6 +184,10 @@ static form inspect(struct runner *runner, const struct path *path,
     struct symbolic *symbolic = runner->symbolic;
     if (operation->opcode == OP_INITIALISED)
         return form_validity(symbolic, FORMULA_INITIALISED, operands[0], operands[1], path->epoch);
+    if (operation->opcode == OP_FREEABLE)
+        return form_of(symbolic, FORMULA_OR,
+                       form_of(symbolic, FORMULA_EQUAL, operands[0], form_null(symbolic)),
+                       form_as_truth(symbolic, query(runner, path, operation, operands[0], NULL)));
     if (operation->opcode != OP_VALID)
         return query(runner, path, operation, operands[0], NULL);
     form is_valid =

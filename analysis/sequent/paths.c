@@ -51,6 +51,8 @@ static form any_argument(struct runner *runner, struct path *path, function_id f
         if (runner->contract)
             version->target =
                 unit_word_binding(runner->unit, runner->contract->annotation->bindings.first)->type;
+    } else if (record->flags & FUNCTION_VARIADIC && index + 1 == record->parameters.count) {
+        version->name = "variadic_arguments";
     } else if (!runner_name(runner, parameter)) {
         version->name = symbolic_text(symbolic, "argument_%u", index + 1);
         name_parameter(runner, function, parameter, version);

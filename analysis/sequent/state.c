@@ -166,7 +166,7 @@ static bool adopt(struct runner *runner, variable_id variable, form value)
     const struct variable *record = unit_variable(runner->unit, variable);
     struct version *version = form_version(runner->symbolic, value);
     if (!version || version->variable || !version->moment || version->kind == VERSION_QUERY ||
-        version->notation != NOTATION_CALL || !record->name)
+        (version->notation != NOTATION_CALL && !version->meaning) || !record->name)
         return false;
     version->variable = variable;
     version->name = runner_name(runner, variable);

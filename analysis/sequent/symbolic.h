@@ -50,6 +50,7 @@ struct version {
     object_id object;
     form definition; /* what it is replaced by, or NULL */
     form operands[MOST_SHOWN_OPERANDS];
+    const char *meaning; /* what it stands for, where the source has no name for it */
     enum opcode opcode;
     state_label epoch;
     uint32_t line;
