@@ -53,12 +53,34 @@ static void add_givens(json_t *condition, struct printer *printer, const struct 
     json_object_set_new(condition, "omitted", json_integer(omitted));
 }
 
+static bool has_names(const struct symbolic *symbolic, form any)
+{
+    for (uint32_t index = 0; index < any->count; index++)
+        if (has_names(symbolic, any->operands[index]))
+            return true;
+    return form_version(symbolic, any) || any->kind == FORMULA_BOUND || any->function;
+}
+
+/* A goal such as `2 == 1` no longer shows what it is about. */
+static void add_source_of_goal(json_t *notes, struct symbolic *symbolic, const struct step *leaf)
+{
+    if (!leaf->written || has_names(symbolic, leaf->goal) || !has_names(symbolic, leaf->written) ||
+        leaf->status == CONDITION_PROVED)
+        return;
+    struct printer *printer = printer_new(symbolic);
+    printer_mention(printer, leaf->written);
+    json_array_append_new(
+        notes, account_text(symbolic_text(symbolic, "the goal is what '%s' comes to on this path",
+                                          print_form(printer, leaf->written))));
+}
+
 static void add_notes(json_t *condition, struct printer *printer,
                       const struct derivation *derivation, const struct step *leaf)
 {
     json_t *notes = json_array();
     for (const GSList *remark = leaf->remarks; remark; remark = remark->next)
         json_array_insert_new(notes, 0, account_text(remark->data));
+    add_source_of_goal(notes, derivation->symbolic, leaf);
     const GPtrArray *legend = legend_of(printer, derivation->confirm);
     for (guint index = 0; index < legend->len; index++)
         json_array_append_new(notes, account_text(legend->pdata[index]));
@@ -66,8 +88,9 @@ static void add_notes(json_t *condition, struct printer *printer,
 }
 
 static void add_occurrence(const struct account *account, json_t *condition, const char *gap,
-                           struct symbolic *symbolic)
+                           const struct derivation *derivation)
 {
+    struct symbolic *symbolic = derivation->symbolic;
     enum verdict verdict = account->finding->verdict;
     bool is_exact = !gap && account->is_entry;
     const char *occurs = "unknown", *text;
@@ -79,6 +102,8 @@ static void add_occurrence(const struct account *account, json_t *condition, con
         occurs = is_exact ? "yes" : occurs;
         text = is_exact ? "they can occur, and a replayed run fails this check"
                         : "a replayed run fails this check, though perhaps with other values";
+    } else if (!derivation->execution->frame->function) {
+        text = "the axioms do not rule them out";
     } else if (gap) {
         text = symbolic_text(symbolic, "they may not occur: the proof knows %s only in part", gap);
     } else {
@@ -124,7 +149,7 @@ static json_t *condition_json(const struct account *account, struct derivation *
     add_notes(condition, printer, derivation, leaf);
     if (leaf->status == CONDITION_FAILED) {
         add_values(condition, printer, leaf);
-        add_occurrence(account, condition, legend_of_gap(printer, derivation->confirm), symbolic);
+        add_occurrence(account, condition, legend_of_gap(printer, derivation->confirm), derivation);
     }
     if (account->inquiry->smt) {
         g_autoptr(GPtrArray) premises = givens_formulas(leaf->givens, false);

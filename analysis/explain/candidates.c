@@ -148,6 +148,23 @@ static struct step without_detours(const struct execution *execution, const stru
     return leaf;
 }
 
+/* Where a wrap-around breaks the claim, ruling that out says more than the claim itself. */
+static void offer_no_wrap(struct symbolic *symbolic, GPtrArray *candidates, form premise,
+                          form claim)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) limits = g_ptr_array_new();
+    form_parts(symbolic, claim, parts);
+    for (guint index = 0; index < parts->len && !limits->len; index++) {
+        form part = parts->pdata[index];
+        if (part->kind == FORMULA_WRAP && form_is_closed(part) &&
+            part->operands[0]->kind >= FORMULA_ADD && part->operands[0]->kind <= FORMULA_MULTIPLY)
+            form_conjuncts(symbolic, form_fits(symbolic, part->operands[0], part->type), limits);
+    }
+    for (guint index = 0; index < limits->len; index++)
+        offer(candidates, form_implies(symbolic, premise, limits->pdata[index]));
+}
+
 GPtrArray *candidate_preconditions(const struct execution *execution, const struct failure *failure)
 {
     struct symbolic *symbolic = execution->symbolic;
@@ -160,6 +177,7 @@ GPtrArray *candidate_preconditions(const struct execution *execution, const stru
     for (guint index = 0; index < MIN(claims->len, MOST_CLAIMS); index++) {
         form claim = claims->pdata[index], counter = later_version(symbolic, claim);
         if (!counter) {
+            offer_no_wrap(symbolic, candidates, shared, claim);
             offer(candidates, form_implies(symbolic, shared, claim));
             offer(candidates, form_implies(symbolic, own, claim));
         } else if (counter->sort == SORT_POINTER)

@@ -3,7 +3,6 @@
 
 enum {
     SMALL_VALUE = 9,
-    NEAR_BYTES = 32,
     MOST_ATTEMPTS = 12,
     MOST_VALUES = 12
 };
@@ -58,15 +57,50 @@ static void mark_core(struct derivation *derivation, struct step *leaf, form goa
     leaf->status = CONDITION_PROVED;
 }
 
+/* A truth that no variable holds, such as `d < 1.5`. */
+static bool is_bare_truth(const struct symbolic *symbolic, const struct version *version)
+{
+    return version && !version->variable && unit_type(symbolic->unit, version->type)->bits == 1;
+}
+
 static bool has_value(const struct symbolic *symbolic, form part)
 {
     const struct version *version = form_version(symbolic, part);
     if (version)
         return version->kind != VERSION_OBJECT && version->notation != NOTATION_ADDRESS &&
                (version->notation != NOTATION_OPERATOR || version->operands[0]) &&
+               !is_bare_truth(symbolic, version) &&
                unit_type(symbolic->unit, version->type)->kind != TYPE_FLOAT;
     return (part->kind == FORMULA_LOAD || part->kind == FORMULA_APPLY) && form_is_closed(part) &&
            unit_type(symbolic->unit, part->type)->kind != TYPE_FLOAT;
+}
+
+/* What gets a value. A bit-field stands in for the bytes around it. */
+static GPtrArray *atoms_of(struct printer *printer)
+{
+    GPtrArray *atoms = symbolic_list(printer->symbolic);
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < printer->parts->len && atoms->len < MOST_VALUES; index++) {
+        form part = printer->parts->pdata[index], bytes = bit_field_bytes(printer, part);
+        for (guint each = atoms->len; bytes && each-- > 0;)
+            if (formula_contains(part, atoms->pdata[each]) &&
+                formula_contains(atoms->pdata[each], bytes))
+                g_ptr_array_remove_index(atoms, each);
+        if ((bytes ? form_is_closed(part) : has_value(printer->symbolic, part)) &&
+            g_hash_table_add(texts, (gpointer)print_form(printer, part)))
+            g_ptr_array_add(atoms, (gpointer)part);
+    }
+    return atoms;
+}
+
+/* The solver knows nothing of a comparison of floats, so its values would mean nothing. */
+static bool compares_floats(const struct symbolic *symbolic, form any)
+{
+    const struct version *version = form_version(symbolic, any);
+    for (uint32_t index = 0; index < any->count; index++)
+        if (compares_floats(symbolic, any->operands[index]))
+            return true;
+    return is_bare_truth(symbolic, version) && version->notation == NOTATION_OPERATOR;
 }
 
 static form is_between(struct symbolic *symbolic, form number, wide_signed low, wide_signed high)
@@ -80,9 +114,9 @@ static form pointer_wish(struct symbolic *symbolic, form first, form second, boo
 {
     form same = form_of(symbolic, FORMULA_SAME_OBJECT, first, second);
     form distance = form_of(symbolic, FORMULA_DISTANCE, first, second);
+    wide_signed step = MAX(unit_type(symbolic->unit, pointer_target(symbolic, first))->size, 1);
     return is_bold ? form_not(symbolic, same)
-                   : form_implies(symbolic, same,
-                                  is_between(symbolic, distance, -NEAR_BYTES, NEAR_BYTES));
+                   : form_implies(symbolic, same, is_between(symbolic, distance, -step, step));
 }
 
 /* Small numbers and unrelated pointers are the easiest to read, and null is the plainest invalid
@@ -90,6 +124,15 @@ static form pointer_wish(struct symbolic *symbolic, form first, form second, boo
 static void add_wishes(struct symbolic *symbolic, const GPtrArray *atoms, form goal,
                        GPtrArray *wishes)
 {
+    form null = form_null(symbolic);
+    for (guint index = 0; index < atoms->len; index++) {
+        form atom = atoms->pdata[index];
+        if (atom->sort == SORT_POINTER)
+            g_ptr_array_add(
+                wishes,
+                (gpointer)form_implies(symbolic, form_of(symbolic, FORMULA_SAME_OBJECT, atom, null),
+                                       form_of(symbolic, FORMULA_EQUAL, atom, null)));
+    }
     for (int is_bold = 0; is_bold < 2; is_bold++)
         for (guint index = 0; index < atoms->len; index++) {
             form atom = atoms->pdata[index];
@@ -104,9 +147,8 @@ static void add_wishes(struct symbolic *symbolic, const GPtrArray *atoms, form g
                                        : is_between(symbolic, atom, -SMALL_VALUE, SMALL_VALUE)));
         }
     if (form_is_validity(goal))
-        g_ptr_array_add(wishes,
-                        (gpointer)form_of(symbolic, FORMULA_EQUAL, formula_base(goal->operands[0]),
-                                          form_null(symbolic)));
+        g_ptr_array_add(wishes, (gpointer)form_of(symbolic, FORMULA_EQUAL,
+                                                  formula_base(goal->operands[0]), null));
 }
 
 /* Null, or an earlier pointer that it equals; else it is of no interest. */
@@ -140,6 +182,10 @@ static void read_values(struct derivation *derivation, struct step *leaf, struct
                            : decider_value(derivation->decider, atom, &number, NULL)
                                ? print_number(derivation->symbolic, number)
                                : NULL;
+        bool is_invalid = leaf->goal->kind != FORMULA_INITIALISED && form_is_validity(leaf->goal) &&
+                          formula_base(leaf->goal->operands[0]) == atom;
+        if (!text && is_invalid)
+            text = "a block that is too small or dead";
         if (!text)
             continue;
         g_ptr_array_add(leaf->values, (gpointer)atom);
@@ -151,10 +197,7 @@ static void find_values(struct derivation *derivation, struct step *leaf, GPtrAr
                         form goal, enum answer answer)
 {
     struct printer *printer = step_printer(derivation, leaf);
-    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
-    for (guint index = 0; index < printer->parts->len && atoms->len < MOST_VALUES; index++)
-        if (has_value(derivation->symbolic, printer->parts->pdata[index]))
-            g_ptr_array_add(atoms, printer->parts->pdata[index]);
+    const GPtrArray *atoms = atoms_of(printer);
     leaf->status = answer == ANSWER_SATISFIABLE ? CONDITION_FAILED : CONDITION_OPEN;
     read_values(derivation, leaf, printer, atoms);
     guint count = premises->len;
@@ -212,10 +255,14 @@ void step_decide(struct derivation *derivation, struct step *leaf)
         answer = decider_check(derivation->decider, all, goal, RIGOUR_FULL);
     if (answer == ANSWER_UNKNOWN && drop_idle_lemmas(leaf, all))
         answer = decider_check(derivation->decider, all, goal, RIGOUR_FULL);
-    if (answer == ANSWER_UNSATISFIABLE)
+    if (answer == ANSWER_UNSATISFIABLE) {
         mark_core(derivation, leaf, goal, false);
-    else if (goal->kind == FORMULA_FOR_ALL)
+    } else if (compares_floats(symbolic, goal)) {
+        leaf->status = CONDITION_OPEN;
+        step_remark(derivation, leaf, "conditions do not model floating-point arithmetic");
+    } else if (goal->kind == FORMULA_FOR_ALL) {
         leaf->status = answer == ANSWER_SATISFIABLE ? CONDITION_FAILED : CONDITION_OPEN;
-    else
+    } else {
         find_values(derivation, leaf, all, goal, answer);
+    }
 }

@@ -31,7 +31,8 @@ struct step {
 
     GArray *givens; /* of struct given */
     form goal;
-    form whole; /* the goal before a quantifier or a definition was opened, or NULL */
+    form whole;   /* the goal before a quantifier or a definition was opened, or NULL */
+    form written; /* the goal before any statement was undone, once all are */
     /* The statements from this moment on are undone, and `goal` is not unfolded. 0 once all are. */
     uint32_t since;
     GSList *remarks; /* of strings, latest first: what was substituted and rewritten */

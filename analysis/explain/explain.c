@@ -43,25 +43,35 @@ static check_id *match_findings(const struct program *program, const struct resu
     return checks;
 }
 
+/* A proof that leans on an unproved check does not count. */
 static enum verdict verdict_of(const struct explainer *explainer, check_id check)
 {
-    for (guint index = 0; check && index < explainer->results->findings->len; index++)
-        if (explainer->checks[index] == check)
-            return g_array_index(explainer->results->findings, struct finding, index).verdict;
+    for (guint index = 0; index < explainer->results->findings->len; index++) {
+        const struct finding *finding =
+            &g_array_index(explainer->results->findings, struct finding, index);
+        if (explainer->checks[index] != check)
+            continue;
+        bool leans = finding->verdict == VERDICT_PROVED && finding->message &&
+                     g_regex_match_simple(", given line [0-9]+$", finding->message, G_REGEX_RAW, 0);
+        return leans ? VERDICT_UNKNOWN : finding->verdict;
+    }
     return VERDICT_UNKNOWN;
 }
 
 /* Anything would follow from a false one. */
 static void sort_lemmas(struct explainer *explainer)
 {
-    GArray *facts = explainer->symbolic->contracts->specification->facts;
-    for (guint index = 0; index < facts->len; index++) {
-        struct clause *fact = &g_array_index(facts, struct clause, index);
+    struct symbolic *symbolic = explainer->symbolic;
+    FOR_EACH(const struct clause, fact, symbolic->contracts->specification->facts) {
+        if (!fact->check)
+            continue;
         enum verdict verdict = verdict_of(explainer, fact->check);
-        if (verdict == VERDICT_VIOLATED)
-            g_hash_table_add(explainer->symbolic->false_lemmas, GUINT_TO_POINTER(fact->check));
-        if (verdict == VERDICT_PROVED && lemma_is_simplifier(explainer->symbolic->unit, fact))
-            g_array_append_val(explainer->simplifiers, *fact);
+        if (verdict != VERDICT_PROVED)
+            g_hash_table_add(verdict == VERDICT_VIOLATED ? symbolic->false_lemmas
+                                                         : symbolic->open_lemmas,
+                             GUINT_TO_POINTER(fact->check));
+        else if (lemma_is_simplifier(symbolic->unit, fact))
+            g_array_append_vals(explainer->simplifiers, fact, 1);
     }
 }
 
@@ -119,9 +129,9 @@ static struct derivation derivation_of(struct explainer *explainer,
     return model;
 }
 
-static void add_suggestion(json_t *check, const struct execution *execution, const GArray *failures)
+static void add_suggestion(json_t *check, const struct execution *execution,
+                           struct suggestion found)
 {
-    struct suggestion found = suggest(execution, failures);
     if (found.claim)
         json_object_set_new(check, "suggestion",
                             json_pack("{so ss si}", "clause",
@@ -135,6 +145,7 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
                                   check_id id, struct account *account, json_t *check)
 {
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(struct failure));
+    g_autoptr(GArray) proofs = g_array_new(FALSE, FALSE, sizeof(struct failure));
     const char *limit = g_hash_table_lookup(execution->skipped, GUINT_TO_POINTER(id));
     uint32_t count = 0;
     for (guint index = 0; index < execution->goals->len; index++) {
@@ -149,13 +160,16 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
         account_add(account, &derivation);
         for (guint each = 0; each < derivation.leaves->len; each++) {
             struct failure failure = {confirm, derivation.leaves->pdata[each]};
-            if (failure.leaf->status != CONDITION_PROVED)
-                g_array_append_val(failures, failure);
+            g_array_append_val(failure.leaf->status == CONDITION_PROVED ? proofs : failures,
+                               failure);
         }
     }
-    if (!limit && failures->len && account->finding->verdict != VERDICT_PROVED)
-        add_suggestion(check, execution, failures);
-    if (!limit && !failures->len && account->finding->verdict == VERDICT_VIOLATED) {
+    enum verdict verdict = account->finding->verdict;
+    if (!limit && failures->len && verdict != VERDICT_PROVED)
+        add_suggestion(check, execution, suggest(execution, failures));
+    if (!limit && !failures->len && (verdict == VERDICT_UNKNOWN || verdict == VERDICT_CONDITIONAL))
+        add_suggestion(check, execution, suggest_inferred(execution, proofs));
+    if (!limit && !failures->len && verdict == VERDICT_VIOLATED) {
         json_array_clear(account->conditions);
         json_array_clear(account->trees);
         return "the failing run does what these conditions cannot express";

@@ -35,6 +35,18 @@ static const char *time_of(struct symbolic *symbolic, const struct statement *co
     return is_unexplained ? symbolic_text(symbolic, "as obtained at line %u", version->line) : NULL;
 }
 
+/* Likewise for a read of memory that may have changed by the time of the confirm. */
+static const char *time_of_read(struct printer *printer, const struct statement *confirm, form read)
+{
+    struct symbolic *symbolic = printer->symbolic;
+    if (read->kind != FORMULA_LOAD || !form_is_closed(read) || printer->epoch != ENTRY_EPOCH)
+        return NULL;
+    form now = form_load(symbolic, read->operands[0], read->type, confirm->epoch);
+    return form_unfold(symbolic, now, 0) == form_unfold(symbolic, read, 0)
+               ? NULL
+               : "on entry to the function";
+}
+
 static void explain_versions(struct printer *printer, const struct statement *confirm,
                              GPtrArray *notes)
 {
@@ -44,11 +56,13 @@ static void explain_versions(struct printer *printer, const struct statement *co
     for (guint index = 0; index < printer->parts->len; index++) {
         form part = printer->parts->pdata[index];
         const struct version *version = form_version(symbolic, part);
-        const char *time = version ? time_of(symbolic, confirm, version) : NULL;
+        const char *time =
+            version ? time_of(symbolic, confirm, version) : time_of_read(printer, confirm, part);
         guint place;
-        if (!time || !g_str_equal(print_form(printer, part), print_name(printer, part)))
+        if (!time ||
+            (version && !g_str_equal(print_form(printer, part), print_name(printer, part))))
             continue;
-        const char *name = symbolic_text(symbolic, "'%s'", print_name(printer, part));
+        const char *name = symbolic_text(symbolic, "'%s'", print_form(printer, part));
         if (g_ptr_array_find_with_equal_func(times, time, g_str_equal, &place)) {
             names->pdata[place] =
                 (gpointer)symbolic_text(symbolic, "%s, %s", (char *)names->pdata[place], name);
@@ -145,7 +159,9 @@ const char *legend_of_gap(struct printer *printer, const struct statement *confi
         bool is_global = version && version->kind == VERSION_ENTRY &&
                          unit_variable(symbolic->unit, version->variable)->storage != STORAGE_LOCAL;
         bool is_static = version && version->kind == VERSION_OBJECT && !version->epoch;
-        if (is_global || is_static || (version && version->kind == VERSION_RESULT))
+        bool is_literal =
+            version && version->notation == NOTATION_OPERATOR && !version->operands[0];
+        if (is_global || is_static || (version && version->kind == VERSION_RESULT && !is_literal))
             return symbolic_text(symbolic, "'%s'", print_name(printer, part));
         if (part->kind == FORMULA_LOAD && part->label != ENTRY_EPOCH)
             return symbolic_text(symbolic, "what line %u writes",

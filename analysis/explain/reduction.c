@@ -152,7 +152,25 @@ void rule_cases(struct derivation *derivation, struct step *step)
     }
 }
 
-/* The later of the two sides that is a version and does not occur in the other; or -1. */
+/* The moment from which a variable, or a member such as `p->length`, has this value. 0 for any
+   other form. */
+static uint32_t age_of(const struct symbolic *symbolic, form any)
+{
+    const struct version *version = form_version(symbolic, any);
+    if (version)
+        return version->kind == VERSION_OBJECT ||
+                       unit_type(symbolic->unit, version->type)->bits == 1
+                   ? 0
+                   : version->moment;
+    if (any->kind != FORMULA_LOAD || any->shorthand)
+        return 0;
+    form pointer = any->operands[0];
+    bool is_selector =
+        pointer->kind != FORMULA_OFFSET || pointer->operands[1]->kind == FORMULA_CONSTANT;
+    return is_selector ? MAX(symbolic_epoch(symbolic, any->label)->moment, 1) : 0;
+}
+
+/* The later of the two sides that can be replaced and does not occur in the other; or -1. */
 static int replaceable_side(const struct symbolic *symbolic, form equation)
 {
     int best = -1;
@@ -160,14 +178,12 @@ static int replaceable_side(const struct symbolic *symbolic, form equation)
     for (int side = 0; equation->kind == FORMULA_EQUAL && !equation->shorthand && side < 2;
          side++) {
         form other = equation->operands[!side];
-        const struct version *version = form_version(symbolic, equation->operands[side]);
-        if (version && version->kind != VERSION_OBJECT && version->moment > latest &&
-            unit_type(symbolic->unit, version->type)->bits != 1 &&
-            (other->sort != SORT_POINTER || other->kind != FORMULA_CONSTANT) &&
+        uint32_t age = age_of(symbolic, equation->operands[side]);
+        if (age > latest && (other->sort != SORT_POINTER || other->kind != FORMULA_CONSTANT) &&
             other->size <= LARGEST_SUBSTITUTE &&
             !formula_contains(other, equation->operands[side])) {
             best = side;
-            latest = version->moment;
+            latest = age;
         }
     }
     return best;
@@ -185,9 +201,10 @@ static bool occurs_elsewhere(const struct step *step, const struct given *equati
 /* A test that two values are equal defines neither, unless one is a constant. */
 static bool is_helpful(const struct symbolic *symbolic, const struct given *equation, int side)
 {
+    const struct version *version = form_version(symbolic, equation->formula->operands[side]);
     return (equation->kind != GIVEN_PATH && equation->kind != GIVEN_CASE) ||
            equation->formula->operands[!side]->kind == FORMULA_CONSTANT ||
-           form_version(symbolic, equation->formula->operands[side])->kind == VERSION_CHOSEN;
+           (version && version->kind == VERSION_CHOSEN);
 }
 
 static void substitute(struct derivation *derivation, struct step *step, guint index, int side)

@@ -86,6 +86,7 @@ void rule_statement(struct derivation *derivation, struct step *step)
     }
     struct step *child = step_add_child(derivation, step, "no statement is left");
     child->rule = "entry";
+    child->written = step->goal;
     child->goal = goal_unfold(derivation->symbolic, step->goal, 0);
     child->since = 0;
 }

@@ -98,6 +98,26 @@ static const char *text_of(const struct search *search, const struct loop_visit 
     return print_form(printer, claim);
 }
 
+/* An equal claim: `x < 0 ==> x != INT_MIN` needs no premise. */
+static form without_idle_premises(const struct search *search, form claim)
+{
+    struct symbolic *symbolic = search->symbolic;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new(); /* together they say when it is false */
+    form_conjuncts(symbolic, form_not(symbolic, claim), parts);
+    guint count = parts->len;
+    for (guint index = 0; index + 1 < parts->len;) {
+        form premise = g_ptr_array_steal_index(parts, index);
+        if (decider_check(search->decider, parts, premise, RIGOUR_QUICK) != ANSWER_UNSATISFIABLE)
+            g_ptr_array_insert(parts, (gint)index++, (gpointer)premise);
+    }
+    if (parts->len == count)
+        return claim;
+    form premises = form_truth(symbolic, true);
+    for (guint index = 0; index + 1 < parts->len; index++)
+        premises = form_of(symbolic, FORMULA_AND, premises, parts->pdata[index]);
+    return form_implies(symbolic, premises, form_not(symbolic, parts->pdata[parts->len - 1]));
+}
+
 /* Adds a conjunct that closes the failure, and gives its text; or NULL. */
 static const char *choose(struct search *search, const struct failure *failure)
 {
@@ -108,7 +128,8 @@ static const char *choose(struct search *search, const struct failure *failure)
                                       ? candidate_invariants(search->symbolic, failure->leaf, visit)
                                       : candidate_preconditions(search->execution, failure);
     for (guint index = 0; index < candidates->len; index++) {
-        const char *text = text_of(search, visit, candidates->pdata[index]);
+        const char *text =
+            text_of(search, visit, without_idle_premises(search, candidates->pdata[index]));
         const struct formula *formula = clause_parse(search->execution, visit, text);
         if (!formula)
             continue;
@@ -145,6 +166,20 @@ static const char *find_clause(struct search *search, const GArray *failures)
     return search->formulas->len == 1 ? first : all;
 }
 
+/* A postcondition or an invariant that a loop fails to establish is seldom the callers' fault. A
+   `requires` would close it by ruling out the inputs that show the bug. */
+static bool is_work_of_loop(const struct unit *unit, const struct statement *confirm)
+{
+    const struct check *check = unit_check(unit, confirm->check);
+    const char *subject = unit_string(unit, check->subject);
+    if (check->kind != CHECK_CLAUSE ||
+        (!g_str_has_prefix(subject, "ensures") && !g_str_has_prefix(subject, "loop")))
+        return false;
+    while (confirm && !confirm->visit)
+        confirm = confirm->previous;
+    return confirm;
+}
+
 /* An invariant comes first, since a `requires` asks more of every caller. */
 struct suggestion suggest(const struct execution *execution, const GArray *failures)
 {
@@ -162,9 +197,47 @@ struct suggestion suggest(const struct execution *execution, const GArray *failu
         found = (struct suggestion){"loop invariant", find_clause(&search, failures), each->line};
     }
     search.cycle = NULL;
-    if (!found.claim && function && function != unit_find_function(unit, "main"))
+    bool may_require = function && function != unit_find_function(unit, "main");
+    FOR_EACH(const struct failure, failure, failures)
+        may_require &= !is_work_of_loop(unit, failure->confirm);
+    if (!found.claim && may_require)
         found = (struct suggestion){"requires", find_clause(&search, failures),
                                     unit_function(unit, function)->position.line};
     decider_free(search.decider);
     return found;
+}
+
+/* The one loop whose inferred invariants the proofs need, or NULL. */
+static const struct loop_visit *visit_relied_on(const GArray *proofs)
+{
+    const struct loop_visit *visit = NULL;
+    FOR_EACH(const struct failure, proof, proofs)
+        FOR_EACH(const struct given, given, proof->leaf->givens) {
+            if (given->kind != GIVEN_INFERRED || !given->is_needed)
+                continue;
+            if (visit && visit->cycle != given->source->visit->cycle)
+                return NULL;
+            visit = given->source->visit;
+        }
+    return visit;
+}
+
+struct suggestion suggest_inferred(const struct execution *execution, const GArray *proofs)
+{
+    struct symbolic *symbolic = execution->symbolic;
+    const struct loop_visit *visit = visit_relied_on(proofs);
+    if (!visit || visit->frame != execution->frame)
+        return (struct suggestion){0};
+    form all = form_truth(symbolic, true);
+    for (guint index = 0; index < visit->inferred->len; index++)
+        all = form_of(symbolic, FORMULA_AND, all,
+                      form_unfold(symbolic, visit->inferred->pdata[index], 0));
+    g_autoptr(GPtrArray) formulas = g_ptr_array_new();
+    struct search search = {symbolic, execution, decider_new(execution), visit->cycle, formulas};
+    const char *text = text_of(&search, visit, all);
+    const struct formula *formula = clause_parse(execution, visit, text);
+    g_ptr_array_add(formulas, (gpointer)formula);
+    bool holds = formula && is_inductive(&search, formula);
+    decider_free(search.decider);
+    return (struct suggestion){"loop invariant", holds ? text : NULL, visit->line};
 }

@@ -66,7 +66,7 @@ static void print_condition(GString *out, const json_t *condition, size_t number
 {
     g_string_append_printf(out, "\n  condition %zu of %zu, %s: %s\n", number, count,
                            has_status(condition, "elsewhere") ? "proved elsewhere"
-                           : has_status(condition, "open")    ? "left open by the solver"
+                           : has_status(condition, "open")    ? "left open"
                                                               : text_at(condition, "status"),
                            text_at(condition, "why"));
     print_givens(out, json_object_get(condition, "givens"));
@@ -110,10 +110,14 @@ static void print_step(GString *out, const json_t *step, int depth)
 static char *suggestion_text(const json_t *check)
 {
     const json_t *suggestion = json_object_get(check, "suggestion");
-    return suggestion
-               ? g_strdup_printf("'%s' before line %d closes the proof",
-                                 text_at(suggestion, "clause"), number_at(suggestion, "line"))
-               : NULL;
+    if (!suggestion)
+        return NULL;
+    const char *clause = text_at(suggestion, "clause");
+    return g_str_equal(text_at(suggestion, "kind"), "requires")
+               ? g_strdup_printf("'%s' on '%s' closes the proof", clause,
+                                 text_at(check, "function"))
+               : g_strdup_printf("'%s' on the loop at line %d closes the proof", clause,
+                                 number_at(suggestion, "line"));
 }
 
 void explanation_print(GString *out, const char *file, const json_t *check)

@@ -13,6 +13,11 @@ static const char *function_name(const struct runner *runner, function_id functi
     return unit_string(runner->unit, unit_function(runner->unit, function)->name);
 }
 
+static const char *call_text(struct runner *runner, const char *name)
+{
+    return symbolic_text(runner->symbolic, "the call of '%s' at line %u", name, runner->line);
+}
+
 static const struct contract *contract_of(const struct runner *runner, function_id function)
 {
     return specification_contract(runner->symbolic->contracts->specification, function);
@@ -156,7 +161,7 @@ static form summarise(struct runner *runner, const struct call_frame *callee, st
     const char *name = function_name(runner, callee->function);
     GArray *fences = contract ? runner_fences(runner, callee, path, contract) : NULL;
     run_change(runner, path, &symbolic->contracts->changes[callee->function], fences,
-               symbolic_text(symbolic, "the call of '%s' at line %u", name, runner->line));
+               call_text(runner, name));
     skip_checks(runner, callee->function);
     path->result = call_result(runner, callee, count);
     if (contract) {
@@ -207,7 +212,18 @@ void runner_call(struct runner *runner, const struct call_frame *frame, struct p
     }
 }
 
-static form any_value(struct runner *runner, const struct operation *operation)
+/* Whether the latest call on the path is this one, as it may be through a pointer of that name. */
+static bool follows_call(struct runner *runner, const struct path *path, const char *name)
+{
+    const struct statement *last = path->last;
+    while (last && last->kind == STATEMENT_CONFIRM)
+        last = last->previous;
+    return last && last->kind == STATEMENT_CALL &&
+           g_str_equal(last->origin, call_text(runner, name));
+}
+
+static form any_value(struct runner *runner, const struct path *path,
+                      const struct operation *operation)
 {
     bool is_havoc = operation->opcode == OP_HAVOC;
     /* With that bit set, a run may do all that it may without it. */
@@ -224,13 +240,14 @@ static form any_value(struct runner *runner, const struct operation *operation)
                               unit_variable(runner->unit, operation->result)->type,
                               .line = runner->line};
     if (is_havoc && operation->detail == ORIGIN_FAILURE) {
+        version.kind = VERSION_INPUT;
         version.name = symbolic_text(runner->symbolic, "%s_fails", text);
     } else if (is_havoc && operation->detail == ORIGIN_GHOST) {
         version.name = "assert_is_evaluated";
     } else if (!is_havoc || !*text || strchr(text, ' ')) {
         version.name = "unmodelled_value";
         version.meaning = *text ? text : NULL;
-    } else if (unit_find_function(runner->unit, text)) {
+    } else if (unit_find_function(runner->unit, text) || follows_call(runner, path, text)) {
         version.notation = NOTATION_CALL;
     }
     return symbolic_add_version(runner->symbolic, version);
@@ -246,12 +263,12 @@ void runner_run_unseen(struct runner *runner, struct path *path, location_id loc
         g_ptr_array_add(symbolic->arrays, change.variables);
         change_add(symbolic->contracts, &change, location);
         g_array_set_size(change.variables, 0);
+        const char *text = unit_string(runner->unit, operation->text);
         run_change(runner, path, &change, NULL,
-                   symbolic_text(symbolic,
-                                 operation->opcode == OP_OUTSIDE ? "the call of '%s' at line %u"
-                                                                 : "%s at line %u",
-                                 unit_string(runner->unit, operation->text), runner->line));
+                   operation->opcode == OP_OUTSIDE
+                       ? call_text(runner, text)
+                       : symbolic_text(symbolic, "%s at line %u", text, runner->line));
     }
     if (operation->result)
-        path_set(path, operation->result, any_value(runner, operation));
+        path_set(path, operation->result, any_value(runner, path, operation));
 }

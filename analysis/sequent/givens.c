@@ -57,6 +57,7 @@ static void add_lemmas(const struct execution *execution, GArray *givens, GHashT
         bool is_usable = !fact->check || (index < execution->usable_facts &&
                                           !g_hash_table_contains(symbolic->false_lemmas,
                                                                  GUINT_TO_POINTER(fact->check)));
+        bool is_open = g_hash_table_contains(symbolic->open_lemmas, GUINT_TO_POINTER(fact->check));
         for (state_label label = ENTRY_EPOCH; is_usable && label <= latest; label++) {
             struct path state = {.values = execution->frame->start->values, .epoch = label};
             form claim = g_hash_table_contains(labels, GUINT_TO_POINTER(label))
@@ -64,7 +65,8 @@ static void add_lemmas(const struct execution *execution, GArray *givens, GHashT
                              : NULL;
             if (claim)
                 add_conjuncts(symbolic, givens, places,
-                              (struct given){claim, GIVEN_LEMMA, acsl_keyword(fact->kind),
+                              (struct given){claim, GIVEN_LEMMA,
+                                             is_open ? "unproved lemma" : acsl_keyword(fact->kind),
                                              .line = fact->position.line});
         }
     }

@@ -35,8 +35,8 @@ struct phrase phrase_at(struct printer *printer, struct phrase phrase, const cha
 const char *version_label(struct printer *printer, form leaf);
 
 /* places.c */
-/* The type that the pointer points to, or none. */
-type_id pointer_target(const struct symbolic *symbolic, form pointer);
+/* Without a text unless the form reads a bit-field. */
+struct phrase phrase_of_bit_field(struct printer *printer, form any);
 struct phrase phrase_of_pointer(struct printer *printer, form pointer);
 struct phrase phrase_of_load(struct printer *printer, form load);
 /* The pointers to those bytes, such as `a + (0 .. n - 1)`. */

@@ -104,6 +104,17 @@ static const struct member *member_at(const struct unit *unit, const struct type
     return best;
 }
 
+static struct phrase member_of(struct printer *printer, const struct spot *spot,
+                               const struct member *member)
+{
+    bool is_arrow = is_dereference(spot);
+    const char *whole =
+        phrase_within(printer, is_arrow ? spot->base : lvalue_of(printer, spot), BINDS_ATOM);
+    return (struct phrase){symbolic_text(printer->symbolic, "%s%s%s", whole, is_arrow ? "->" : ".",
+                                         unit_string(printer->symbolic->unit, member->name)),
+                           BINDS_ATOM};
+}
+
 static bool descend(struct printer *printer, struct spot *spot, struct wish wish)
 {
     struct symbolic *symbolic = printer->symbolic;
@@ -122,13 +133,7 @@ static bool descend(struct printer *printer, struct spot *spot, struct wish wish
     spot->type = member->type;
     if (!member->name)
         return descend(printer, spot, wish);
-    bool is_arrow = is_dereference(spot);
-    spot->base = (struct phrase){
-        symbolic_text(
-            symbolic, "%s%s%s",
-            phrase_within(printer, is_arrow ? spot->base : lvalue_of(printer, spot), BINDS_ATOM),
-            is_arrow ? "->" : ".", unit_string(symbolic->unit, member->name)),
-        BINDS_ATOM};
+    spot->base = member_of(printer, spot, member);
     spot->index = NULL;
     return true;
 }
@@ -187,13 +192,22 @@ static struct spot cast_spot(struct printer *printer, form pointer, type_id type
                          .type = type};
 }
 
+/* The outermost object that the pointer points into. Whether it has a type. */
+static bool enter(struct printer *printer, form pointer, struct spot *spot)
+{
+    *spot = start_of(printer, formula_base(pointer));
+    bool is_typed = spot->type &&
+                    sum_add(&spot->rest, form_offset(printer->symbolic, pointer), 1) &&
+                    (!spot->index || size_of(printer, spot->type));
+    if (is_typed && spot->index)
+        take_index(printer, spot, size_of(printer, spot->type));
+    return is_typed;
+}
+
 static struct spot find_spot(struct printer *printer, form pointer, struct wish wish)
 {
-    struct spot spot = start_of(printer, formula_base(pointer));
-    bool is_typed = spot.type && sum_add(&spot.rest, form_offset(printer->symbolic, pointer), 1) &&
-                    (!spot.index || size_of(printer, spot.type));
-    if (is_typed && spot.index)
-        take_index(printer, &spot, size_of(printer, spot.type));
+    struct spot spot;
+    bool is_typed = enter(printer, pointer, &spot);
     while (is_typed && !fulfils(printer, &spot, wish))
         is_typed = descend(printer, &spot, wish);
     return is_typed ? spot : cast_spot(printer, pointer, wish.type);
@@ -240,6 +254,49 @@ struct phrase phrase_of_load(struct printer *printer, form load)
         found->is_signed != read->is_signed)
         spot = find_spot(printer, load->operands[0], (struct wish){size, load->type});
     return place_of(printer, &spot, load->operands[0]);
+}
+
+/* A bit-field is read as its bytes, shifted and narrowed. Gives that load, or NULL. */
+static form narrowed_load(form any, wide_signed *shift)
+{
+    form inner = any->kind == FORMULA_WRAP ? any->operands[0] : any;
+    *shift = 0;
+    if (inner->kind == FORMULA_SHIFT_RIGHT && inner->operands[1]->kind == FORMULA_CONSTANT) {
+        *shift = inner->operands[1]->value;
+        inner = inner->operands[0];
+    }
+    return inner != any && inner->kind == FORMULA_LOAD ? inner : NULL;
+}
+
+struct phrase phrase_of_bit_field(struct printer *printer, form any)
+{
+    const struct unit *unit = printer->symbolic->unit;
+    wide_signed shift;
+    form load = narrowed_load(any, &shift);
+    if (!load)
+        return (struct phrase){0};
+    /* One that reaches the top of its bytes needs no narrowing. */
+    const struct type *read = unit_type(unit, any->kind == FORMULA_WRAP ? any->type : load->type);
+    wide_signed width = read->bits - (any->kind == FORMULA_WRAP ? 0 : shift);
+    struct spot spot;
+    for (bool is_typed = enter(printer, load->operands[0], &spot); is_typed;
+         is_typed = descend(printer, &spot, (struct wish){0})) {
+        struct span members = unit_type(unit, spot.type)->members;
+        for (uint32_t index = 0; index < members.count && !sum_divisor(&spot.rest); index++) {
+            const struct member *member = unit_member(unit, members.first + index);
+            if (member->name && member->bit_field_width == width &&
+                member->bit_offset == spot.rest.constant * 8 + shift &&
+                unit_type(unit, member->type)->is_signed == read->is_signed)
+                return member_of(printer, &spot, member);
+        }
+    }
+    return (struct phrase){0};
+}
+
+form bit_field_bytes(struct printer *printer, form any)
+{
+    wide_signed shift;
+    return phrase_of_bit_field(printer, any).text ? narrowed_load(any, &shift) : NULL;
 }
 
 /* The indices that the bytes span; NULL for one element. */

@@ -258,6 +258,14 @@ static struct phrase phrase_of_reader(struct printer *printer, form reader)
     return phrase_at(printer, phrase, label);
 }
 
+static struct phrase phrase_of_bits(struct printer *printer, form bit_field, form bytes)
+{
+    struct printer then = *printer;
+    const char *label = memory_label(printer, bytes);
+    then.epoch = label ? bytes->label : printer->epoch;
+    return phrase_at(printer, phrase_of_bit_field(&then, bit_field), label);
+}
+
 static struct phrase as_bytes(struct printer *printer, form distance)
 {
     return (struct phrase){
@@ -450,6 +458,9 @@ struct phrase phrase_of(struct printer *printer, form any)
     struct symbolic *symbolic = printer->symbolic;
     if (any->shorthand)
         return phrase_of_reader(printer, any->shorthand);
+    form bytes = bit_field_bytes(printer, any);
+    if (bytes)
+        return phrase_of_bits(printer, any, bytes);
     switch (any->kind) {
     case FORMULA_CONSTANT:
         return phrase_of_constant(printer, any);

@@ -38,6 +38,10 @@ const char *print_location(struct printer *printer, form pointer, form length);
 const char *print_name(struct printer *printer, form version);
 /* The label of \at for an epoch. */
 const char *print_epoch(struct printer *printer, state_label epoch);
+/* The type that the pointer points to, or none. */
+type_id pointer_target(const struct symbolic *symbolic, form pointer);
+/* If the form reads a bit-field, the load of the bytes that hold it; else NULL. */
+form bit_field_bytes(struct printer *printer, form any);
 const char *print_number(struct symbolic *symbolic, wide_signed number);
 
 #endif

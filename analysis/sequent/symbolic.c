@@ -42,6 +42,7 @@ struct symbolic *symbolic_new(const struct program *program)
         .shapes = g_hash_table_new_full(NULL, NULL, NULL, shape_free)};
     symbolic->unfolded = symbolic_table(symbolic);
     symbolic->false_lemmas = symbolic_table(symbolic);
+    symbolic->open_lemmas = symbolic_table(symbolic);
     symbolic->addresses = symbolic_table(symbolic);
     symbolic->versions = symbolic_list(symbolic);
     symbolic->epochs = symbolic_list(symbolic);

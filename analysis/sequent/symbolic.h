@@ -99,6 +99,7 @@ struct symbolic {
     uint32_t path_factor;    /* so many times more paths are kept apart */
     uint32_t unrollings;     /* if not 0, loops are not cut, and longer runs are left out */
     bool keeps_inner_checks; /* those of followed callees are goals too */
+    GHashTable *open_lemmas; /* likewise; those are used, and called unproved */
     GPtrArray *versions, *epochs;
     uint32_t moment;
     GPtrArray *owner, *arrays, *lists, *tables;
