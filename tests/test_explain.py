@@ -284,8 +284,8 @@ class Notes(ExplainTest):
                           "'requires drain <= level;' on 'step' closes the proof"])
 
     def test_an_unknown_has_them_when_it_is_reported(self):
-        self.write("a.c", "//@ assigns \\nothing; ensures \\result >= 0;\nint some(void) { return 2; }\n"
-                          "int f(void) { int n = some(); return 9 / n; }\n")
+        self.write("a.c", "struct node { struct node *next; };\n"
+                          "int length(struct node *p) { int n = 0; for (; p; p = p->next) n++; return n; }\n")
         self.assertEqual(self.compile("-c", "a.c").stderr, "")
-        self.assertIn("'n != 0' must follow from 'n >= 0'",
-                      self.compile("-c", "a.c", options=["report=unproved"]).stderr)
+        self.assertRegex(self.compile("-c", "a.c", options=["report=unproved"]).stderr,
+                         r"warning: unknown: .*\n.*\n.*\n.*note: .*'n \+ 1 <= INT_MAX' must follow from 'n >= 0'")
