@@ -231,6 +231,15 @@ class ReportTest(BuildTest):
                             if check["verdict"] == "violated" for condition in check["conditions"]][0])
         self.assertNotIn("pictures", self.page_data("--detail-time", "0")["file-0"])
 
+    def test_html_has_invariants_and_inferred_contracts(self):
+        self.write("src/sum.c", "void clear(int *cells) {\n for (int i = 0; i < 16; i++)\n  cells[i] = 0;\n}\n")
+        self.build(source="src/sum.c", flags=["-o", "out/sum.o"])
+        file = self.page_data()["file-0"]
+        self.assertIn("i <= 16", file["bounds"]["2"])
+        self.assertEqual(file["contracts"], [{"function": "clear", "text": "requires \\valid(cells + (0 .. 15));"}])
+        self.assertEqual(sorted(check["verdict"] for check in file["explained"] if check["conditions"]),
+                         sorted(check["verdict"] for check in file["checks"]))
+
     def test_version_1_of_each_format(self):
         shutil.copytree(SAMPLES, self.folder / "sample")
         report = self.report("sample", "--baseline", "sample/baseline.json")

@@ -3,21 +3,28 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "analysis/cfa/storage.h"
+#include "analysis/options/settings.h"
 #include "analysis/results/stored.h"
 #include "analysis/system/process.h"
+#include "driver/inquiry.h"
 #include "driver/installation.h"
 #include "driver/report/picture.h"
+#include "driver/report/reasoning.h"
 #include "driver/shadow.h"
 
 enum {
-    LEAST_SECONDS = 2, /* with less, a command would only start and stop */
-    MOST_LINES_EXPLAINED = 5
+    LEAST_SECONDS = 2 /* with less, a command would only start and stop */
 };
+
+static const double least_share = 0.5; /* seconds, of which preparing the unit takes some */
 
 struct gatherer {
     struct project *project;
     GHashTable *details;
-    double deadline; /* of cpu_seconds_used() */
+    GHashTable *units;   /* stored ones, by record */
+    double deadline;     /* of cpu_seconds_used() */
+    unsigned files_left; /* in this pass, with the present one */
 };
 
 static double seconds_left(const struct gatherer *gatherer)
@@ -56,27 +63,41 @@ static char **flags_of(const struct record *record)
     return g_strv_builder_end(flags);
 }
 
-static struct unit *compile_again(const struct gatherer *gatherer, const struct record *record,
-                                  GError **error)
+/* Clear them afterwards. */
+static struct options options_of(const struct gatherer *gatherer, const struct record *record)
 {
     struct options options = options_default(SCOPE_COMPILE);
+    for (unsigned index = 0; index < record->options->len; index++) {
+        g_auto(GStrv) parts = g_strsplit(record->options->pdata[index], "=", 2);
+        options_set(&options, SCOPE_COMPILE, parts[0], parts[0] ? parts[1] : NULL, NULL);
+    }
+    options_configure(&options, record->source, NULL);
     options.timeout_seconds = (uint32_t)seconds_left(gatherer) + 1;
+    return options;
+}
+
+/* The stored unit, which later passes find again. */
+static GBytes *compile_again(const struct gatherer *gatherer, const struct record *record,
+                             GError **error)
+{
+    struct options options = options_of(gatherer, record);
     g_auto(GStrv) flags = flags_of(record);
     g_auto(GStrv) compiler = compiler_command_for(&options, flags, record->source);
-    g_autofree char *home = g_get_current_dir();
-    if (g_chdir(record->folder) != 0) {
-        g_set_error(error, JOB_ERROR, JOB_REFUSED, "the compile's folder is gone");
-        return NULL;
-    }
-    struct unit *unit = shadow_unit(&options, compiler, error);
-    g_chdir(home);
+    struct job job = {
+        .options = &options, .compiler = compiler, .deadline = gatherer->deadline + 1};
+    bool lost_asserts = false;
+    GBytes *unit = shadow_compile(&job, &lost_asserts, error);
+    options_clear(&options);
+    if (unit)
+        g_hash_table_insert(gatherer->units, (void *)record, unit);
     return unit;
 }
 
 static void add_pictures(const struct gatherer *gatherer, const struct project_file *file)
 {
     g_autoptr(GError) problem = NULL;
-    struct unit *unit = compile_again(gatherer, file->record, &problem);
+    GBytes *stored = compile_again(gatherer, file->record, &problem);
+    struct unit *unit = stored ? unit_deserialise(stored, &problem) : NULL;
     if (!unit) {
         note_missing(gatherer, file, "pictures", problem->message);
         return;
@@ -132,8 +153,7 @@ static json_t *ask(const struct gatherer *gatherer, const struct project_file *f
         return NULL;
     uint32_t seconds = (uint32_t)MAX(seconds_left(gatherer) / 2, LEAST_SECONDS);
     g_auto(GStrv) command = command_for(file->record, name, target, seconds);
-    struct process process = {
-        .command = command, .folder = file->record->folder, .cpu_seconds = seconds + 1};
+    struct process process = {.command = command, .cpu_seconds = seconds + 1};
     g_autoptr(GError) problem = NULL;
     if (!process_run(&process, &problem)) {
         note_missing(gatherer, file, name, problem->message);
@@ -148,48 +168,38 @@ static json_t *ask(const struct gatherer *gatherer, const struct project_file *f
     return answer;
 }
 
-static bool is_explained(const json_t *explained, json_int_t line)
+static void reason(const struct gatherer *gatherer, const struct project_file *file,
+                   program_question question, double seconds)
 {
-    for (size_t index = 0; index < json_array_size(explained); index++)
-        if (json_integer_value(json_object_get(json_array_get(explained, index), "line")) == line)
-            return true;
-    return false;
-}
-
-/* A line that has its conditions keeps them: alone, it had a budget of its own. */
-static void explain(const struct gatherer *gatherer, const struct project_file *file,
-                    const char *target)
-{
-    json_auto_t *answer = ask(gatherer, file, "explain", target);
-    json_t *explained = json_object_get(details_of(gatherer, file), "explained");
-    json_auto_t *earlier = json_copy(explained);
-    const json_t *checks = json_object_get(answer, "checks");
-    for (size_t index = 0; index < json_array_size(checks); index++) {
-        json_t *check = json_array_get(checks, index);
-        json_object_del(check, "message");
-        if (!is_explained(earlier, json_integer_value(json_object_get(check, "line"))))
-            json_array_append(explained, check);
-    }
+    GBytes *unit = g_hash_table_lookup(gatherer->units, file->record);
+    if (!unit)
+        return;
+    struct options options = options_of(gatherer, file->record);
+    struct job job = {.options = &options,
+                      .deadline = cpu_seconds_used() + seconds + LEAST_SECONDS};
+    g_autoptr(GError) problem = NULL;
+    json_auto_t *answer =
+        ask_in_child(&job, unit, question, &(struct reasoning){file->record, seconds}, &problem);
+    options_clear(&options);
+    json_t *details = details_of(gatherer, file);
+    json_array_extend(json_object_get(details, "explained"), json_object_get(answer, "explained"));
+    json_object_update_missing(details, answer);
+    if (problem && problem->code == JOB_FAULT)
+        note_missing(gatherer, file, "explain", problem->message);
 }
 
 static void explain_violations(const struct gatherer *gatherer, const struct project_file *file)
 {
-    uint32_t previous = 0, count = 0;
-    FOR_EACH(struct project_check, check, file->checks) {
-        uint32_t line = check->finding->place.line;
-        if (check->finding->verdict != VERDICT_VIOLATED || line == previous ||
-            ++count > MOST_LINES_EXPLAINED)
-            continue;
-        g_autofree char *target = g_strdup_printf("%s:%u", file->record->source, line);
-        explain(gatherer, file, target);
-        previous = line;
-    }
+    if (file->tally.verdicts[VERDICT_VIOLATED])
+        reason(gatherer, file, reason_about_violations, seconds_left(gatherer) / 4);
 }
 
+/* What a small file does not use is left to the larger ones. */
 static void explain_file(const struct gatherer *gatherer, const struct project_file *file)
 {
     if (file->checks->len)
-        explain(gatherer, file, file->record->source);
+        reason(gatherer, file, reason_about_the_rest,
+               MAX(seconds_left(gatherer) / gatherer->files_left, least_share));
 }
 
 bool file_is_specified(const struct project *project, const struct project_file *file)
@@ -230,11 +240,29 @@ static int compare_urgency(const void *left_item, const void *right_item)
                ?: (left->total > right->total) - (left->total < right->total);
 }
 
+/* Each step runs in the folder where its file was compiled. */
+static void run_pass(struct gatherer *gatherer, const GPtrArray *files,
+                     void (*step)(const struct gatherer *gatherer, const struct project_file *file))
+{
+    g_autofree char *home = g_get_current_dir();
+    for (unsigned index = 0; index < files->len && seconds_left(gatherer) > 0; index++) {
+        const struct project_file *file = files->pdata[index];
+        gatherer->files_left = files->len - index;
+        if (g_chdir(file->record->folder) == 0)
+            step(gatherer, file);
+        else
+            note_missing(gatherer, file, "pictures", "the compile's folder is gone");
+    }
+    g_chdir(home);
+}
+
 GHashTable *details_gather(struct project *project, uint32_t seconds)
 {
+    g_autoptr(GHashTable) units =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     struct gatherer gatherer = {
-        project, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
-        cpu_seconds_used() + seconds};
+        project, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref), units,
+        .deadline = cpu_seconds_used() + seconds};
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (unsigned index = 0; index < project->files->len; index++) {
         struct project_file *file = project->files->pdata[index];
@@ -242,10 +270,9 @@ GHashTable *details_gather(struct project *project, uint32_t seconds)
             g_ptr_array_add(files, file);
     }
     g_ptr_array_sort(files, compare_urgency);
-    static void (*const passes[])(const struct gatherer *, const struct project_file *) = {
-        add_pictures, explain_violations, add_coverage, explain_file};
-    for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++)
-        for (unsigned index = 0; index < files->len && seconds_left(&gatherer) > 0; index++)
-            passes[pass](&gatherer, files->pdata[index]);
+    run_pass(&gatherer, files, add_pictures);
+    run_pass(&gatherer, files, explain_violations);
+    run_pass(&gatherer, files, add_coverage);
+    run_pass(&gatherer, files, explain_file);
     return gatherer.details;
 }

@@ -1,9 +1,9 @@
 /* The verification conditions of a line, from the results that the last run has left. */
 #include "analysis/results/json.h"
 #include "analysis/system/process.h"
+#include "driver/bounds.h"
 #include "driver/inquiry.h"
 #include "driver/shadow.h"
-#include "ide/lsp/loops.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
 #include "witness/locate.h"
@@ -83,6 +83,19 @@ static json_t *suggested_actions(const struct subject *subject, const struct res
                 clause_action(subject, subject_range(subject, &finding->place), token, clause));
     }
     return actions;
+}
+
+struct wanted_loop {
+    const char *function;
+    uint32_t line; /* as the compiler counts */
+};
+
+static json_t *infer_loop_bounds(const struct program *program, const void *data)
+{
+    const struct wanted_loop *wanted = data;
+    g_autofree char *line = g_strdup_printf("%u", wanted->line);
+    json_auto_t *loops = loop_bounds(program, wanted->function, wanted->line, WORK_PER_LINE);
+    return json_incref(json_object_get(loops, line));
 }
 
 /* Adds the loops on the line whose invariant the run has not left, with `bounds` in its place. */

@@ -12,10 +12,15 @@ const openedFiles = new Map();
 function fileData(name) {
   if (!openedFiles.has(name)) {
     const holder = document.getElementById(`file-${fileNumbers.get(name)}`);
-    const file = holder && {pictures: {}, explained: [], coverage: [], contracts: [], missing: {}, ...JSON.parse(holder.textContent)};
+    const file = holder && {pictures: {}, explained: [], coverage: [], contracts: [], bounds: {}, missing: {}, ...JSON.parse(holder.textContent)};
     if (file) {
       file.checksByLine = byLine(file.checks);
       file.pictures = new Map(Object.entries(file.pictures));
+      for (const [key, bounds] of Object.entries(file.bounds)) {
+        const line = Number(key);
+        if (bounds.length > 0 && !file.invariants.some(invariant => invariant.line === line))
+          file.invariants.push({line, function: functionAt(file, line), expression: bounds.join(" && ")});
+      }
     }
     openedFiles.set(name, file);
   }

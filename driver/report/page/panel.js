@@ -57,15 +57,13 @@ function conditionView(condition) {
 
 /** A macro may put several checks of a kind at one place; they are explained in the same order. */
 function explanationOf(file, check) {
-  const isAlike = other => other.line === check.line && other.column === check.column && other.tag === check.tag;
+  const isAlike = other => ["line", "column", "tag", "verdict"].every(key => other[key] === check[key]);
   return file.explained.filter(isAlike)[file.checksByLine.get(check.line).filter(isAlike).indexOf(check)];
 }
 
-function explanationView(check, explanation, isOpen) {
+function explanationView(explanation, isOpen) {
   const conditions = explanation.conditions ?? [];
   return [
-    conditions.length > 0 && explanation.verdict !== check.verdict &&
-      hint(`These conditions come from a separate run, whose verdict was “${explanation.verdict}”.`),
     conditions.length > 0 && element("details", {open: isOpen && ""},
       element("summary", {}, plural(conditions.length, "verification condition")), conditions.map(conditionView)),
     explanation.limit && hint(`Verification conditions: ${explanation.limit}`),
@@ -84,12 +82,12 @@ function checkView(file, check, step, isOpen) {
     check.verdict === "proved" && check.engine && hint(`By ${check.engine}`,
       check.invariant && [", with the invariant ", code(check.invariant)]),
     check.events?.length > 0 && stepper(traceOf(file, check), step),
-    explanation && explanationView(check, explanation, isOpen));
+    explanation && explanationView(explanation, isOpen));
 }
 
 function missingConditions(file, line, checks) {
-  return checks.length > 0 && !checks.some(check => explanationOf(file, check)) &&
-    hint(`Verification conditions are not in this page: ${file.missing.explain ?? "the time for details ran out"}. `,
+  return checks.some(check => !explanationOf(file, check)) &&
+    hint(`Not all verification conditions are in this page: ${file.missing.explain ?? "the time for details ran out"}. `,
       code(`vouch explain ${file.name}:${line}`), " shows them.");
 }
 
