@@ -67,7 +67,12 @@ $(BUILD)/vouch.so: $(BUILD)/plugin/loader.o $(BUILD)/vouch-gcc.so
 $(BUILD)/vouch-gcc.so: $(call objects,$(PLUGIN_SOURCES)) $(C_BUILD)/core.a
 	$(CXX) -shared -Wl,--as-needed $(LDFLAGS) $^ $(PLUGIN_LIBRARIES) -o $@
 
-$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES) $(IDE_SOURCES)) $(C_BUILD)/core.a
+# A worker is accepted only if it was built from the same sources, on whichever machine.
+$(C_BUILD)/sources.o: $(sort $(wildcard analysis/*.h analysis/*/*.[ch] driver/*.[ch] driver/executor/*.[ch]))
+	@mkdir -p $(@D)
+	@echo "const char vouch_sources[] = \"$$(cat $^ | sha256sum | cut -c 1-16)\";" | $(CC) -fPIC -c -x c - -o $@
+
+$(BUILD)/vouch: $(call objects,$(DRIVER_SOURCES) $(IDE_SOURCES)) $(C_BUILD)/sources.o $(C_BUILD)/core.a
 	$(CC) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) -o $@
 
 # The library models are one unit for each data model, made by the plugin's shadow compile.

@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "analysis/options/execution.h"
 #include "analysis/version.h"
 #include "driver/commands.h"
 #include "driver/help.h"
@@ -13,7 +14,7 @@ static const struct {
     enum exit_status (*run)(struct arguments *arguments);
 } commands[] = {
     {"explain", SCOPE_EXPLAIN, command_explain},
-    {"lsp", SCOPE_COMPILE, command_lsp},
+    {"lsp", SCOPE_COMPILE | SCOPE_SERVER, command_lsp},
     {"annotate", SCOPE_ANNOTATE, command_annotate},
     {"extract", SCOPE_EXTRACT, command_extract},
     {"check", SCOPE_CHECK, command_check},

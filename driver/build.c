@@ -12,6 +12,8 @@
 #include "driver/binaries.h"
 #include "driver/compilations.h"
 #include "driver/embedded.h"
+#include "driver/executor/batch.h"
+#include "driver/executor/chores.h"
 #include "driver/installation.h"
 #include "driver/shadow.h"
 #include "driver/whole.h"
@@ -32,6 +34,7 @@ static char **command_for(const struct compilation *compilation, const struct ar
     return command;
 }
 
+/* For a child process, which it may leave in another folder. */
 static struct unit *compile(const struct compilation *compilation,
                             const struct arguments *arguments, GError **error)
 {
@@ -41,31 +44,53 @@ static struct unit *compile(const struct compilation *compilation,
     if (here < 0 || chdir(compilation->directory) != 0) {
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "cannot enter the folder '%s'",
                     compilation->directory);
-        close(here);
         return NULL;
     }
     g_auto(GStrv) command = command_for(compilation, arguments);
     struct unit *unit = shadow_unit(&arguments->options, command, error);
-    if (fchdir(here) == 0 && unit)
+    if (unit && fchdir(here) == 0)
         relocate_sources(unit, compilation->directory);
-    close(here);
     return unit;
 }
 
-static bool add_source(GPtrArray *sources, const struct compilation *compilation,
-                       const struct arguments *arguments, GError **error)
+struct compiles {
+    const GPtrArray *chosen; /* of struct compilation */
+    const struct arguments *arguments;
+    GPtrArray *sources; /* a struct binary for each */
+    guint first_failure;
+    GError *failure;
+};
+
+static GBytes *compile_in_child(void *data, guint index, GError **error)
 {
-    struct unit *unit = compile(compilation, arguments, error);
-    if (!unit) {
-        g_prefix_error(error, "%s: ", compilation->file);
-        return false;
+    const struct compiles *compiles = data;
+    const struct unit *unit = compile(compiles->chosen->pdata[index], compiles->arguments, error);
+    return unit ? unit_serialise(unit) : NULL;
+}
+
+/* Of several failures, the first in the database is told, however many run at once. */
+static bool add_source(void *data, guint index, GBytes *stored, const GError *error)
+{
+    struct compiles *compiles = data;
+    g_autoptr(GError) problem = error ? g_error_copy(error) : NULL;
+    struct unit *unit = stored ? unit_deserialise(stored, &problem) : NULL;
+    if (unit) {
+        struct binary *source = binary_new(unit_string(unit, unit->header.source));
+        source->is_member = true;
+        g_ptr_array_add(source->units, unit);
+        list_symbols(unit, source->needs, source->defines, false);
+        compiles->sources->pdata[index] = source;
+    } else if (index < compiles->first_failure) {
+        const struct compilation *compilation = compiles->chosen->pdata[index];
+        compiles->first_failure = index;
+        g_clear_error(&compiles->failure);
+        g_propagate_prefixed_error(&compiles->failure, g_steal_pointer(&problem),
+                                   "%s: ", compilation->file);
     }
-    struct binary *source = binary_new(unit_string(unit, unit->header.source));
-    source->is_member = true;
-    g_ptr_array_add(source->units, unit);
-    list_symbols(unit, source->needs, source->defines, false);
-    g_ptr_array_add(sources, source);
-    return true;
+    for (guint earlier = 0; compiles->failure && earlier < compiles->first_failure; earlier++)
+        if (!compiles->sources->pdata[earlier])
+            return true;
+    return !compiles->failure;
 }
 
 /* Those of the named files, or else of all. A file that is compiled twice counts once. */
@@ -95,11 +120,19 @@ static GPtrArray *compile_all(const struct arguments *arguments, GError **error)
     g_autoptr(GPtrArray) chosen = all ? chosen_compilations(all, arguments->files, error) : NULL;
     if (!chosen)
         return NULL;
+    g_autoptr(GPtrArray) slots = g_ptr_array_new();
+    g_ptr_array_set_size(slots, (gint)chosen->len);
+    struct compiles compiles = {chosen, arguments, slots, chosen->len, NULL};
+    struct execution execution = execution_of(&arguments->options);
+    chores_run(&(struct chores){chosen->len, local_width(&execution), &compiles, compile_in_child,
+                                add_source, NULL});
     g_autoptr(GPtrArray) sources = binaries_new();
-    for (guint index = 0; index < chosen->len; index++)
-        if (!add_source(sources, chosen->pdata[index], arguments, error))
-            return NULL;
-    return g_steal_pointer(&sources);
+    for (guint index = 0; index < slots->len; index++)
+        if (slots->pdata[index])
+            g_ptr_array_add(sources, slots->pdata[index]);
+    if (compiles.failure)
+        g_propagate_error(error, compiles.failure);
+    return compiles.failure ? NULL : g_steal_pointer(&sources);
 }
 
 static bool has_main(const struct binary *source)
@@ -179,15 +212,17 @@ enum exit_status check_build(const struct arguments *arguments)
         if (has_main(sources->pdata[index]))
             g_ptr_array_add(starts, sources->pdata[index]);
     if (!starts->len)
-        return verify_whole(sources, "library", options, options->timeout_seconds);
-    enum exit_status worst = STATUS_YES;
+        return verify_wholes(&(struct whole){sources, "library"}, 1, options);
+    g_autofree struct whole *programs = g_new(struct whole, starts->len);
     for (guint index = 0; index < starts->len; index++) {
         struct binary *start = starts->pdata[index];
-        g_autoptr(GPtrArray) program = program_of(start, sources);
-        g_autofree char *title = g_strconcat("program of ", start->name, NULL);
-        double used = cpu_seconds_used();
-        double share = (options->timeout_seconds - used) / (starts->len - index);
-        worst = worse_status(worst, verify_whole(program, title, options, used + share));
+        programs[index] = (struct whole){program_of(start, sources),
+                                         g_strconcat("program of ", start->name, NULL)};
+    }
+    enum exit_status worst = verify_wholes(programs, starts->len, options);
+    for (guint index = 0; index < starts->len; index++) {
+        g_ptr_array_unref(programs[index].binaries);
+        g_free(programs[index].title);
     }
     return worst;
 }

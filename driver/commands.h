@@ -14,7 +14,7 @@ enum exit_status command_replay(struct arguments *arguments);
 enum exit_status command_validate(struct arguments *arguments);
 
 /* What the plugin runs: the file is the source, the flags are the compiler's command line, and the
-   results go to standard output as JSON. */
+   results go to standard output. Without either, it serves an executor. */
 enum exit_status command_worker(struct arguments *arguments);
 /* What it runs first under `embed`, with the folder to record as a second file. The unit goes
    out as assembly. */

@@ -32,6 +32,8 @@ static const char usage[] =
     "      Serve an editor over standard input and output, with the options of a compile.\n"
     "  vouch dap\n"
     "      Let an editor step through a counterexample, by the Debug Adapter Protocol.\n"
+    "  vouch worker\n"
+    "      Answer one request of '--executor', over standard input and output.\n"
     "  vouch explain FILE[:LINE] [OPTION...] [-- COMPILER-FLAG...]\n"
     "      Show each check on the line as verification conditions, and what would prove them.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"

@@ -9,14 +9,33 @@ char *installed_path(const char *name)
     return g_build_filename(folder, name, NULL);
 }
 
-struct unit *installed_library(const struct unit *unit, GError **error)
+#define NO_LIBRARY "the library models cannot be loaded; run 'make' again: "
+
+static GBytes *replacement;
+
+void installation_replace_library(GBytes *library)
 {
+    replacement = library;
+}
+
+GBytes *installed_library_bytes(const struct unit *unit, GError **error)
+{
+    if (replacement)
+        return g_bytes_ref(replacement);
     g_autofree char *path = installed_path(
         unit->header.pointer_bits == 32 ? "vouch-library-ilp32.unit" : "vouch-library-lp64.unit");
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    if (!file)
+        g_prefix_error(error, NO_LIBRARY);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+struct unit *installed_library(const struct unit *unit, GError **error)
+{
+    g_autoptr(GBytes) bytes = installed_library_bytes(unit, error);
     struct unit *library = bytes ? unit_deserialise(bytes, error) : NULL;
-    g_prefix_error(error, "the library models cannot be loaded; run 'make' again: ");
+    if (bytes && !library)
+        g_prefix_error(error, NO_LIBRARY);
     return library;
 }
 

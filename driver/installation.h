@@ -10,6 +10,9 @@ char *installed_path(const char *name);
 
 /* The library models for that unit's target. */
 struct unit *installed_library(const struct unit *unit, GError **error);
+GBytes *installed_library_bytes(const struct unit *unit, GError **error);
+/* Takes over the models that came with a request: the worker's own may be for another target. */
+void installation_replace_library(GBytes *library);
 
 /* The compiler ($VOUCH_CC, or the one that Vouch was built for), the flags that select the options'
  * data model, and those of the user's flags that decide the program. */

@@ -19,6 +19,15 @@ struct job {
     /* Optional. Called every few milliseconds, in the analyses' process, with the results so far.
        They may be read while `lock` is held. */
     void (*observe)(const struct job *job, const struct results *results, GMutex *lock);
+
+    /* The rest is for driver/executor. */
+    struct share *share;  /* in a worker: its part of the analyses */
+    uint32_t share_count; /* among how many workers the unit is divided; 0 is 1 */
+    /* Optional: gives the results of the workers that have `delegation`, and so takes the place of
+       watchdog_analyse. */
+    struct results *(*adopt)(const struct job *job, GBytes *unit, double seconds,
+                             bool *is_repeatable, GError **error);
+    const struct delegation *delegation;
 };
 
 /* The start of a key in the cache, for a kind of value that this process computes. */

@@ -24,13 +24,6 @@ enum {
     FIRST_FAILURE_STATUS = 10 /* plus the enum job_failure */
 };
 
-/* What the shadow compile gave. */
-struct translation {
-    GBytes *unit;
-    bool lost_asserts;
-    double cpu_seconds;
-};
-
 static bool wants_witnesses(const struct job *job)
 {
     return job->witness_folder && job->source;
@@ -80,7 +73,7 @@ G_NORETURN static void run_child(const struct job *job, const struct translation
     GError *error = NULL;
     bool is_repeatable = false;
     struct results *results =
-        watchdog_analyse(job, translation->unit, seconds, &is_repeatable, &error);
+        (job->adopt ?: watchdog_analyse)(job, translation->unit, seconds, &is_repeatable, &error);
     if (!results)
         leave(answer, error->message, strlen(error->message), FIRST_FAILURE_STATUS + error->code);
     struct job rest = *job;
@@ -152,6 +145,7 @@ static GChecksum *key_of_unit(const struct job *job, const struct translation *t
 {
     GChecksum *key = job_key(job, "unit");
     key_add_number(key, translation->lost_asserts);
+    key_add_number(key, MAX(job->share_count, 1));
     key_add_bytes(key, g_bytes_get_data(translation->unit, NULL),
                   g_bytes_get_size(translation->unit));
     return key;
@@ -227,11 +221,31 @@ struct results *verify(const struct job *job, GError **error)
     return parcel ? parcel_open(parcel, job->source, job->witness_folder) : NULL;
 }
 
-struct results *verify_stored(const struct job *job, GBytes *unit, GError **error)
+GBytes *verify_recalled(const struct job *job, const struct translation *translation)
+{
+    if (!store_is_on(job->options))
+        return NULL;
+    g_autoptr(GChecksum) unit_key = key_of_unit(job, translation);
+    g_autofree char *key = key_with_source(unit_key, job);
+    return recall_parcel(job, translation, key);
+}
+
+GBytes *verify_translated(const struct job *job, const struct translation *translation,
+                          GError **error)
 {
     GError *problem = NULL;
     g_autofree char *key = NULL;
-    GBytes *found = recall_or_analyse(job, &(struct translation){.unit = unit}, &key, &problem);
-    g_autoptr(GBytes) parcel = conclude(found, problem, error);
+    GBytes *found = recall_or_analyse(job, translation, &key, &problem);
+    return conclude(found, problem, error);
+}
+
+GBytes *verify_failed(GError *problem, GError **error)
+{
+    return conclude(NULL, problem, error);
+}
+
+struct results *verify_stored(const struct job *job, GBytes *unit, GError **error)
+{
+    g_autoptr(GBytes) parcel = verify_translated(job, &(struct translation){.unit = unit}, error);
     return parcel ? parcel_open(parcel, job->source, job->witness_folder) : NULL;
 }

@@ -15,4 +15,18 @@ struct results *verify_stored(const struct job *job, GBytes *unit, GError **erro
 /* The same as a parcel, with no witness written yet. `key` is set when the cache may hold it. */
 GBytes *verify_to_parcel(const struct job *job, char **key, GError **error);
 
+/* What the shadow compile gave. */
+struct translation {
+    GBytes *unit;
+    bool lost_asserts;
+    double cpu_seconds;
+};
+
+/* The steps after it, for whoever takes them apart. The first gives NULL unless the cache has the
+   parcel. The last takes over the JOB_ERROR with which a step ended. */
+GBytes *verify_recalled(const struct job *job, const struct translation *translation);
+GBytes *verify_translated(const struct job *job, const struct translation *translation,
+                          GError **error);
+GBytes *verify_failed(GError *problem, GError **error);
+
 #endif

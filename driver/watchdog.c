@@ -15,6 +15,7 @@
 #include "analysis/pipeline/prepare.h"
 #include "analysis/portfolio/analyse.h"
 #include "analysis/results/wording.h"
+#include "analysis/sharing/share.h"
 #include "analysis/system/process.h"
 #include "driver/installation.h"
 
@@ -170,9 +171,23 @@ static void show_progress(struct watch *watch, double seconds)
     watch->showed_progress = true;
 }
 
+/* A share's own time starts once the first look, which all shares take, is over. */
+static double seconds_of_share(struct watch *watch, double seconds)
+{
+    const struct share *share = watch->job->share;
+    if (!share || !share->own_seconds || !g_mutex_trylock(&watch->supervision.lock))
+        return seconds;
+    if (share->common_seconds)
+        seconds = MIN(seconds, share->common_seconds + share->own_seconds + seconds_to_return +
+                                   seconds_to_report);
+    g_mutex_unlock(&watch->supervision.lock);
+    return seconds;
+}
+
 static enum outcome wait_for_analyses(struct watch *watch, double seconds)
 {
     for (unsigned tick = 0, step = 1; !finishes_within(watch, step); tick += step) {
+        seconds = seconds_of_share(watch, seconds);
         double mebibytes = peak_mebibytes();
         double left =
             seconds - cpu_seconds_used() - seconds_to_report - mebibytes * seconds_per_mebibyte;
@@ -235,6 +250,7 @@ struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, dou
 {
     static struct watch watch; /* the thread outlives this call */
     watch = (struct watch){.job = job, .stored_unit = stored_unit, .results = results_new()};
+    watch.supervision.share = job->share;
     g_mutex_init(&watch.supervision.lock);
     sem_init(&watch.finished, 0, 0);
     keep_freed_memory();

@@ -7,13 +7,18 @@
 #include "analysis/linking/join.h"
 #include "analysis/linking/seal.h"
 #include "analysis/results/wording.h"
+#include "analysis/system/process.h"
 #include "driver/binaries.h"
 #include "driver/commands.h"
+#include "driver/executor/batch.h"
 #include "driver/terminal.h"
 #include "driver/verify.h"
 
 enum {
-    MOST_NAMES = 8
+    MOST_NAMES = 8,
+    CHECKS_PER_SHARE = 100,
+    ENOUGH_TASKS = 8,
+    MOST_WAITING_BYTES = 1 << 30
 };
 
 static bool have_one_machine(const GPtrArray *binaries, GError **error)
@@ -86,9 +91,9 @@ static void note_outside_binaries(struct results *results, const GPtrArray *bina
     }
 }
 
-static void note_missing_bodies(struct results *results, const struct unit *unit)
+static char *missing_bodies(const struct unit *unit)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    GString *names = g_string_new(NULL);
     unsigned count = 0;
     FOR_EACH(const struct function, function, unit->functions) {
         const char *name = unit_string(unit, function->name);
@@ -98,8 +103,7 @@ static void note_missing_bodies(struct results *results, const struct unit *unit
     }
     if (count > MOST_NAMES)
         g_string_append_printf(names, " and %u more", count - MOST_NAMES);
-    if (count)
-        results_add_note(results, "vouch-link", "no unit defines %s", names->str);
+    return g_string_free(names, !count);
 }
 
 static GHashTable *main_files(const GPtrArray *binaries)
@@ -142,34 +146,141 @@ static void drop_repeated_findings(struct results *results, const GPtrArray *bin
     }
 }
 
-enum exit_status verify_whole(const GPtrArray *binaries, const char *title,
-                              const struct options *options, double deadline)
+/* A program whose units are joined. */
+struct joined {
+    const struct whole *whole;
+    GBytes *unit;
+    uint32_t check_count;
+    char *missing; /* the functions without a body, or NULL */
+};
+
+static bool join(struct joined *joined, const struct whole *whole, const struct options *options,
+                 GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    struct unit *unit = join_binaries(binaries, &error);
+    struct unit *unit = join_binaries(whole->binaries, error);
     if (!unit)
-        return refuse_call("%s", error->message);
+        return false;
     if (!options->entries)
         seal_program(unit);
-    unit->header.source = unit_add_string(unit, title);
-    g_autoptr(GBytes) stored = unit_serialise(unit);
-    struct job job = {
-        .options = options, .deadline = deadline, .shows_progress = isatty(STDERR_FILENO)};
-    struct results *results = verify_stored(&job, stored, &error);
-    if (results) {
-        note_outside_binaries(results, binaries);
-        note_missing_bodies(results, unit);
-    }
+    unit->header.source = unit_add_string(unit, whole->title);
+    *joined = (struct joined){whole, unit_serialise(unit), unit->checks->len, missing_bodies(unit)};
     unit_free(unit);
+    return true;
+}
+
+static void clear_joined(void *element)
+{
+    struct joined *joined = element;
+    g_bytes_unref(joined->unit);
+    g_free(joined->missing);
+}
+
+/* Takes over the results. */
+static enum exit_status show(const struct joined *joined, struct results *results,
+                             const struct options *options, const GError *refusal)
+{
     if (!results)
-        return refuse_call("%s", error->message);
-    drop_repeated_findings(results, binaries);
+        return refuse_call("%s", refusal->message);
+    note_outside_binaries(results, joined->whole->binaries);
+    if (joined->missing)
+        results_add_note(results, "vouch-link", "no unit defines %s", joined->missing);
+    drop_repeated_findings(results, joined->whole->binaries);
     if (options->witness_folder || (options->witnesses_chosen && options->witness_formats))
         results_add_note(results, "vouch-witness", "a program of several files gets no witnesses");
-    terminal_show(title, results, options);
+    terminal_show(joined->whole->title, results, options);
     enum exit_status status = status_of(results);
     results_free(results);
     return status;
+}
+
+/* The programs that are left share the time that is left. */
+static enum exit_status verify_alone(const struct whole *whole, guint left,
+                                     const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    double used = cpu_seconds_used();
+    struct job job = {.options = options,
+                      .deadline = used + (options->timeout_seconds - used) / left,
+                      .shows_progress = isatty(STDERR_FILENO)};
+    struct joined joined = {0};
+    struct results *results =
+        join(&joined, whole, options, &error) ? verify_stored(&job, joined.unit, &error) : NULL;
+    enum exit_status status = show(&joined, results, options, error);
+    clear_joined(&joined);
+    return status;
+}
+
+struct together {
+    const struct options *options;
+    guint total;      /* of programs */
+    GArray *programs; /* of struct joined: those that wait */
+    enum exit_status worst;
+};
+
+static void show_item(void *data, guint index, struct results *results, const GError *error)
+{
+    struct together *together = data;
+    const struct joined *joined = &g_array_index(together->programs, struct joined, index);
+    together->worst =
+        worse_status(together->worst, show(joined, results, together->options, error));
+}
+
+/* Every share repeats the first look, so a program is cut only while tasks are too few. The number
+   of jobs has no part in this, since verdicts must not depend on it. */
+static uint32_t usual_shares(const struct together *together, const struct joined *joined)
+{
+    return MAX(MIN(joined->check_count / CHECKS_PER_SHARE, ENOUGH_TASKS / together->total), 1);
+}
+
+static void verify_waiting(struct together *together)
+{
+    struct execution execution = execution_of(together->options);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
+    FOR_EACH(const struct joined, joined, together->programs) {
+        struct batch_item item = {
+            {.options = together->options,
+             .shows_progress = isatty(STDERR_FILENO),
+             .share_count = execution.shares ?: usual_shares(together, joined)},
+            joined->unit};
+        g_array_append_val(items, item);
+    }
+    batch_verify(&execution, items, show_item, together);
+    g_array_set_size(together->programs, 0);
+}
+
+static enum exit_status verify_together(const struct whole *wholes, guint count,
+                                        const struct options *options)
+{
+    g_autoptr(GArray) programs = g_array_new(FALSE, FALSE, sizeof(struct joined));
+    g_array_set_clear_func(programs, clear_joined);
+    struct together together = {options, count, programs, STATUS_YES};
+    size_t bytes = 0;
+    for (guint index = 0; index < count; index++) {
+        g_autoptr(GError) error = NULL;
+        struct joined joined;
+        if (join(&joined, &wholes[index], options, &error)) {
+            g_array_append_val(programs, joined);
+            bytes += g_bytes_get_size(joined.unit);
+        } else {
+            together.worst = refuse_call("%s", error->message);
+        }
+        if (bytes > MOST_WAITING_BYTES || index + 1 == count) {
+            verify_waiting(&together);
+            bytes = 0;
+        }
+    }
+    return together.worst;
+}
+
+enum exit_status verify_wholes(const struct whole *wholes, guint count,
+                               const struct options *options)
+{
+    if (execution_of(options).is_chosen)
+        return verify_together(wholes, count, options);
+    enum exit_status worst = STATUS_YES;
+    for (guint index = 0; index < count; index++)
+        worst = worse_status(worst, verify_alone(&wholes[index], count - index, options));
+    return worst;
 }
 
 enum exit_status command_link(struct arguments *arguments)
@@ -188,6 +299,5 @@ enum exit_status command_link(struct arguments *arguments)
             return refuse_call("%s", error->message);
     g_autoptr(GPtrArray) taken = binaries_select(binaries);
     g_autofree char *title = files->len == 1 ? g_strdup(files->pdata[0]) : g_strdup("program");
-    return print_verdict(
-        verify_whole(taken, title, &arguments->options, arguments->options.timeout_seconds));
+    return print_verdict(verify_wholes(&(struct whole){taken, title}, 1, &arguments->options));
 }

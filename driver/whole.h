@@ -4,10 +4,14 @@
 
 #include "driver/verdict.h"
 
-/* Joins the units of an array of struct binary, verifies them until cpu_seconds_used() reaches
-   `deadline`, and shows the results under that title. */
-enum exit_status verify_whole(const GPtrArray *binaries, const char *title,
-                              const struct options *options, double deadline);
+struct whole {
+    GPtrArray *binaries; /* of struct binary */
+    char *title;
+};
+
+/* Joins the units of each, verifies them, and shows the results under its title. */
+enum exit_status verify_wholes(const struct whole *wholes, guint count,
+                               const struct options *options);
 
 /* `vouch check -p`. It prints no verdict. */
 enum exit_status check_build(const struct arguments *arguments);

@@ -5,6 +5,7 @@
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
 #include "driver/commands.h"
+#include "driver/executor/service.h"
 #include "driver/installation.h"
 #include "driver/verify.h"
 #include "witness/parcel.h"
@@ -32,6 +33,8 @@ static bool reply(const struct options *options, const char *trace, const char *
 enum exit_status command_worker(struct arguments *arguments)
 {
     const struct options *options = &arguments->options;
+    if (!arguments->flags[0] && !arguments->files->len)
+        return serve_standard_streams();
     if (!arguments->flags[0] || arguments->files->len != 1)
         return refuse_call("'vouch worker' is run by the plugin; try 'vouch check FILE'");
     const char *source = arguments->files->pdata[0];

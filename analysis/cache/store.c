@@ -125,6 +125,13 @@ static bool is_time_to_trim(uint64_t size, uint64_t room)
     return g_random_double() * (double)room < (double)(size * TRIMS_PER_FILLING);
 }
 
+void store_remove(const struct options *options, const char *key)
+{
+    g_autofree char *path = path_of(options, key);
+    if (store_is_on(options))
+        g_unlink(path);
+}
+
 void store_write(const struct options *options, const char *key, GBytes *value)
 {
     uint64_t room = ((uint64_t)(options->cache_mebibytes ?: DEFAULT_MEBIBYTES) << 20) / SHARD_COUNT;

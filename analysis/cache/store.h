@@ -15,6 +15,7 @@ GBytes *store_read(const struct options *options, const char *key);
 
 /* May remove the entries that have gone unused for longest. */
 void store_write(const struct options *options, const char *key, GBytes *value);
+void store_remove(const struct options *options, const char *key);
 
 G_END_DECLS
 

@@ -243,17 +243,44 @@ static void supply_argument(const struct client *client, struct scenario *scenar
     choose(scenario, supply->count[is_outside], call->values[index] ? CHOSEN_BYTES : 0);
 }
 
-struct scenario *client_scenario(const struct client *client, const GArray *calls, enum strictness strictness)
+struct scenario *client_scenario(const struct client *client, const GArray *calls,
+                                 enum strictness strictness)
 {
     struct scenario *scenario = scenario_new(client->harness);
     FOR_EACH(const struct module_call, call, calls) {
-        bool is_strict = strictness & (call->method < client->module->opener_count ? STRICT_IN_OPENERS : STRICT_AFTERWARDS);
+        bool is_strict =
+            strictness &
+            (call->method < client->module->opener_count ? STRICT_IN_OPENERS : STRICT_AFTERWARDS);
         choose(scenario, client->next_call, call->method + 1);
         for (uint32_t index = 0;
              index < module_method(client->module, call->method)->parameter_count; index++)
             supply_argument(client, scenario, call, index, is_strict);
     }
     return scenario;
+}
+
+GArray *client_calls(const struct client *client, const struct scenario *scenario)
+{
+    const struct module *module = client->module;
+    g_autoptr(GArray) calls = g_array_new(FALSE, TRUE, sizeof(struct module_call));
+    struct module_call *call = NULL;
+    FOR_EACH(const struct choice, choice, scenario->choices) {
+        if (choice->location == client->next_call) {
+            wide_bits method = choice->value - 1;
+            if (method >= module->methods->len ||
+                MIN(method, module->opener_count) != MIN(calls->len, module->opener_count))
+                return NULL;
+            g_array_append_vals(calls, &(struct module_call){.method = (uint32_t)method}, 1);
+            call = &g_array_index(calls, struct module_call, calls->len - 1);
+        }
+        for (uint32_t index = 0; call && index < MOST_PARAMETERS; index++) {
+            const struct supply *supply = supply_of(client, call->method, index);
+            if (supply->is_outside &&
+                (choice->location == supply->value[0] || choice->location == supply->value[1]))
+                call->values[index] = (int64_t)choice->value;
+        }
+    }
+    return calls->len > module->opener_count ? g_steal_pointer(&calls) : NULL;
 }
 
 static void spell_argument(GString *text, enum passing passing, int64_t value)

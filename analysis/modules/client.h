@@ -32,7 +32,11 @@ enum strictness {
 };
 
 /* `calls` is an array of struct module_call. */
-struct scenario *client_scenario(const struct client *client, const GArray *calls, enum strictness strictness);
+struct scenario *client_scenario(const struct client *client, const GArray *calls,
+                                 enum strictness strictness);
+
+/* The calls for which client_scenario gives that scenario; NULL if it can be seen to be no such. */
+GArray *client_calls(const struct client *client, const struct scenario *scenario);
 
 /* The call as docs/formats.md writes it for a witness. The caller frees it. */
 char *client_spell(const struct client *client, const struct module_call *call);

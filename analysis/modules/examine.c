@@ -11,7 +11,8 @@ enum {
     MOST_EXAMINATIONS = 8 /* of failures at one location */
 };
 
-static bool is_users_branch(G_GNUC_UNUSED const struct unit *unit, const struct operation *operation)
+static bool is_users_branch(G_GNUC_UNUSED const struct unit *unit,
+                            const struct operation *operation)
 {
     return operation->opcode == OP_BRANCH && operation->detail == BRANCH_CONDITION;
 }
@@ -63,7 +64,8 @@ static bool relies_on_capacity(struct hunt *hunt, const GArray *calls, location_
         return false;
     const struct unit *unit = hunt->client->unit;
     variable_id pointer = unit_operation(unit, location)->operands[1];
-    if (wide_sign_extend(interpreter_value(hunt->interpreter, pointer), unit->header.pointer_bits) < 0)
+    if (wide_sign_extend(interpreter_value(hunt->interpreter, pointer), unit->header.pointer_bits) <
+        0)
         return false;
     hunt_observe(hunt, is_users_branch);
     hunt_run(hunt, calls, STRICT_IN_OPENERS);
@@ -144,7 +146,8 @@ void hunt_examine(struct hunt *hunt, const GArray *failing, const struct run *ru
     g_autoptr(GArray) calls = copy_calls(failing, failing->len);
     shorten(hunt, &calls, run->location);
     failure.is_in_first_call = calls->len == module->opener_count + 1;
-    if (!is_modules_fault(hunt->habits, module, &failure) || relies_on_capacity(hunt, calls, run->location)) {
+    if (!is_modules_fault(hunt->habits, module, &failure) ||
+        relies_on_capacity(hunt, calls, run->location)) {
         hunt->examinations[run->location] = MOST_EXAMINATIONS;
     } else if (calls->len <= module->opener_count + MOST_CALLS) {
         report(hunt, calls);
@@ -152,3 +155,12 @@ void hunt_examine(struct hunt *hunt, const GArray *failing, const struct run *ru
     }
 }
 
+void hunt_confirm(struct hunt *hunt, const GArray *calls)
+{
+    hunt_observe(hunt, NULL);
+    struct run run = hunt_run(hunt, calls, STRICT_NOWHERE);
+    if (run.end == RUN_FAILED && ledger_is_open(hunt->ledger, run.check) &&
+        unit_operation(hunt->client->unit, run.location)->opcode == OP_CHECK &&
+        fails_at(hunt, calls, run.location))
+        report(hunt, calls);
+}

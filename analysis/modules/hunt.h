@@ -33,12 +33,15 @@ struct hunt {
 /* hunt.c. `calls` is an array of struct module_call. */
 struct run hunt_run(struct hunt *hunt, const GArray *calls, enum strictness strictness);
 /* The start of each call is always observed. `is_wanted` picks writes or branches, or is NULL. */
-void hunt_observe(struct hunt *hunt, bool (*is_wanted)(const struct unit *, const struct operation *));
+void hunt_observe(struct hunt *hunt,
+                  bool (*is_wanted)(const struct unit *, const struct operation *));
 /* A new array of at most `count` calls; an empty one for NULL. */
 GArray *copy_calls(const GArray *calls, guint count);
 
 /* examine.c. The run has just failed in the last of the calls. Reports it, shortened, if the module
    is to blame. */
 void hunt_examine(struct hunt *hunt, const GArray *failing, const struct run *run);
+/* Reports calls that were examined elsewhere, if they fail here too. */
+void hunt_confirm(struct hunt *hunt, const GArray *calls);
 
 #endif

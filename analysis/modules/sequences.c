@@ -147,3 +147,33 @@ uint32_t find_failing_sequences(const struct program *program, struct habits *ha
         hunt_in_all(&hunt, program, modules);
     return hunt.found;
 }
+
+/* The replica is built as for the search, so that its harnesses and locations are the same. */
+void replay_failing_sequence(const struct program *program, struct ledger *ledger,
+                             const struct scenario *scenario)
+{
+    if (!program->has_every_entry ||
+        unit_function(program->unit, unit_find_function(program->unit, "main"))->entry)
+        return;
+    struct habits *habits = habits_new(program->unit);
+    GArray *modules = find_modules(program, habits);
+    struct program *replica = replica_new(program);
+    g_autofree struct client *clients = g_new(struct client, modules->len);
+    for (guint index = 0; index < modules->len; index++)
+        clients[index] = client_new(replica->unit, &g_array_index(modules, struct module, index));
+    replica_complete(replica);
+    struct hunt hunt = {habits, ledger, &(struct budget){0},
+                        .interpreter = replica_interpreter(replica, NULL)};
+    for (guint index = 0; index < modules->len; index++) {
+        hunt.client = &clients[index];
+        g_autoptr(GArray) calls =
+            hunt.client->harness == scenario->harness ? client_calls(hunt.client, scenario) : NULL;
+        if (calls)
+            hunt_confirm(&hunt, calls);
+        client_clear(&clients[index]);
+    }
+    interpreter_free(hunt.interpreter);
+    program_free(replica);
+    g_array_unref(modules);
+    habits_free(habits);
+}

@@ -12,4 +12,9 @@
 uint32_t find_failing_sequences(const struct program *program, struct habits *habits,
                                 struct ledger *ledger, struct budget *budget);
 
+/* Records the violation in which a scenario of that search ends. It comes from another process, and
+   so may hold anything. */
+void replay_failing_sequence(const struct program *program, struct ledger *ledger,
+                             const struct scenario *scenario);
+
 #endif

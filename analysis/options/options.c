@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/options/execution.h"
 #include "analysis/options/properties.h"
 
 enum {
@@ -260,6 +261,14 @@ const struct option_row option_table[] = {
     {"embed", SCOPE_COMPILE, NULL, "Store the unit in the object, for 'vouch link'", set_embed},
     {"cache", EVERYWHERE, "FOLDER|off", "Where results are kept between runs", set_cache},
     {"cache-size", EVERYWHERE, "MIB", "How large the cache may grow", set_cache_size},
+    {"jobs", SCOPE_CHECK, "N", "How many tasks run at once", execution_accepts},
+    {"shares", SCOPE_CHECK, "N", "Into how many tasks a joined program is cut", execution_accepts},
+    {"executor", SCOPE_CHECK | SCOPE_SERVER, "local|slurm[:FLAGS]|command:LAUNCHER",
+     "Where the analyses run", execution_accepts},
+    {"patience", SCOPE_CHECK | SCOPE_SERVER, "SECONDS",
+     "How long a launcher or Slurm may be silent", execution_accepts},
+    {"spool", SCOPE_CHECK | SCOPE_SERVER, "FOLDER", "A folder that Slurm's nodes share",
+     execution_accepts},
     {"stats", ANALYSING, NULL, "Show what each stage of the analysis cost", set_stats},
     {"dump-cfa", SCOPE_CHECK, "dot|text|prepared", "Print the control-flow automata and stop",
      set_dump_cfa},
@@ -268,7 +277,7 @@ const struct option_row option_table[] = {
 
 struct options options_default(enum option_scope scope)
 {
-    bool build = scope == SCOPE_COMPILE;
+    bool build = scope & SCOPE_COMPILE;
     uint32_t command_seconds = scope == SCOPE_REPLAY ? REPLAY_SECONDS : CHECK_SECONDS;
     return (struct options){
         .scope = scope,

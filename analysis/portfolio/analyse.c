@@ -11,6 +11,7 @@
 #include "analysis/portfolio/recall.h"
 #include "analysis/portfolio/schedule.h"
 #include "analysis/portfolio/summary.h"
+#include "analysis/sharing/share.h"
 
 enum {
     /* Up to this size, a program's proofs are left to the engines, which give its witness
@@ -292,6 +293,19 @@ static GArray *find_allowances(const struct analysis *analysis)
     return allowances;
 }
 
+/* The other shares' checks stay among the unproved, since a proof may lean on them. */
+static void keep_own_share(struct analysis *analysis)
+{
+    uint32_t count = analysis->program->unit->checks->len;
+    g_autofree bool *is_open = g_new0(bool, count);
+    FOR_EACH(struct entry, entry, analysis->entries)
+        FOR_EACH(check_id, check, entry->open)
+            is_open[*check] = ledger_verdict(analysis->ledger, *check) != VERDICT_VIOLATED;
+    share_divide(analysis->supervision->share, analysis->ledger, is_open, count);
+    FOR_EACH(struct entry, entry, analysis->entries)
+        keep_open_checks(analysis, entry, is_open);
+}
+
 static void run_passes(struct analysis *analysis)
 {
     bool is_deep = analysis->options->effort == EFFORT_DEEP;
@@ -302,6 +316,8 @@ static void run_passes(struct analysis *analysis)
         bool is_choosy = analysis->is_thrifty && entry->extent.calls_outside && !entry->is_main;
         keep_checks(analysis, entry->open, is_choosy ? is_own : is_provable);
     }
+    if (analysis->supervision->share && analysis->supervision->share->count > 1)
+        keep_own_share(analysis);
     do {
         bool is_last = is_deep && count_unfinished(analysis) == 1;
         g_autoptr(GArray) allowances = find_allowances(analysis);
@@ -333,7 +349,11 @@ static void decide(struct analysis *analysis)
         run_passes(analysis);
     }
     inferred_prove(&analysis->inferences, analysis->ledger, analysis->given);
-    qualify_proofs(analysis);
+    if (analysis->supervision->share)
+        share_keep_givens(analysis->supervision->share, analysis->given,
+                          program->unit->checks->len);
+    else
+        qualify_proofs(analysis);
 }
 
 void analyse(const struct program *program, const struct options *options, struct results *results,
@@ -345,7 +365,9 @@ void analyse(const struct program *program, const struct options *options, struc
     describe_unit(&analysis);
     analysis.call_graph = call_graph_new(program->unit);
     analysis.ledger = ledger_new(program, results, &supervision->lock);
-    ledger_admit(analysis.ledger, supervision->spectator);
+    ledger_admit(analysis.ledger, supervision->share
+                                      ? share_start(supervision->share, results, &supervision->lock)
+                                      : supervision->spectator);
     analysis.entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     measure_unit(&analysis);
     add_entries(&analysis);

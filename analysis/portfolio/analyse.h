@@ -16,6 +16,7 @@ struct supervision {
     struct memo *memo; /* optional: what earlier runs on this file did (analysis/cache/memo.h) */
     bool met_clock;    /* a clock ended a solver query, so the results may not repeat */
     const struct spectator *spectator; /* optional: see ledger.h */
+    struct share *share;               /* optional: see analysis/sharing/share.h */
 };
 
 /* Decides the program's checks, filling in `results`, which come from results_new. */

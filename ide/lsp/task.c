@@ -45,6 +45,15 @@ G_NORETURN static void run_child(const struct task *task, int pipe)
     _exit(0);
 }
 
+/* An executor's attendants leave the session, so as to tidy up after a task that is killed. */
+static void reap_attendants(void)
+{
+    for (siginfo_t child = {0}; waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+                                child.si_pid && getsid(child.si_pid) != getsid(0);
+         child.si_pid = 0)
+        waitpid(child.si_pid, NULL, 0);
+}
+
 /* The server is a subreaper, so the orphans of the group become its children. Returns how the
    leader ended. */
 static int end_group(GPid leader)
@@ -54,6 +63,7 @@ static int end_group(GPid leader)
     TEMP_FAILURE_RETRY(waitpid(leader, &status, 0));
     while (TEMP_FAILURE_RETRY(waitpid(-leader, NULL, 0)) > 0)
         continue;
+    reap_attendants();
     return status;
 }
 

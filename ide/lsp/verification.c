@@ -3,8 +3,8 @@
 
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
-#include "driver/verify.h"
 #include "ide/lsp/inputs.h"
+#include "driver/executor/batch.h"
 #include "ide/lsp/task.h"
 #include "ide/lsp/view.h"
 #include "ide/lsp/work.h"
@@ -89,7 +89,7 @@ json_t *work_verify(struct subject *subject, const json_t *is_deep, G_GNUC_UNUSE
                                   subject,
                                   .last_report = g_get_monotonic_time()};
     g_autoptr(GError) refusal = NULL;
-    struct results *results = verify(&watched.job, &refusal);
+    struct results *results = verify_on_executor(&watched.job, &refusal);
     if (!results)
         return view_of_refusal(subject, refusal->message);
     if (results->incomplete && !results->findings->len)

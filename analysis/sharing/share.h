@@ -1,0 +1,35 @@
+/* An analysis that is done for another process. All shares of a program take the same first look at
+   it, and then each lets the engines work on its own part of the checks that are still open.
+   Law: whatever a share's results say is true without the other shares. */
+#ifndef VOUCH_SHARING_SHARE_H
+#define VOUCH_SHARING_SHARE_H
+
+#include "analysis/engine/ledger.h"
+
+/* What a share says of a check that it leaves to another. */
+#define SHARE_FOREIGN_REASON "the worker with this check's share gave no answer"
+
+struct share {
+    uint32_t index, count;
+    double own_seconds; /* the CPU time for its own part, or 0 for all that is left */
+
+    /* The rest changes under the lock of the results. */
+    double common_seconds;      /* what the process had used when its own part began, or 0 */
+    GPtrArray *counterexamples; /* of GVariant, as counterexample.h packs them */
+    GArray *given;              /* by check, like that of the portfolio; or NULL */
+    const struct results *results;
+    GMutex *lock;
+    struct spectator spectator;
+};
+
+/* The spectator keeps the scenario of each violation. */
+const struct spectator *share_start(struct share *share, const struct results *results,
+                                    GMutex *lock);
+
+/* `is_open` has one bool for each of `count` checks. Those of the other shares are cleared. */
+void share_divide(struct share *share, struct ledger *ledger, bool *is_open, uint32_t count);
+
+/* Whether a proof leans on an unproved check is known only once the shares are merged. */
+void share_keep_givens(struct share *share, const check_id *given, uint32_t count);
+
+#endif
