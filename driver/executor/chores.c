@@ -4,9 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,13 +31,9 @@ static bool write_all(int file, const char *bytes, size_t size)
     return true;
 }
 
-G_NORETURN static void run_child(const struct chores *chores, const struct child *child,
-                                 pid_t parent)
+G_NORETURN static void run_child(const struct chores *chores, const struct child *child)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGTERM, SIG_DFL);
-    if (getppid() != parent)
-        _exit(1);
     GError *error = NULL;
     GBytes *value = chores->work(chores->data, child->index, &error);
     if (value)
@@ -60,11 +54,9 @@ static bool start_child(const struct chores *chores, struct child *child)
         close(child->output);
         return false;
     }
-    pid_t parent = getpid();
-    fflush(NULL);
-    child->process = fork();
+    child->process = process_fork();
     if (child->process == 0)
-        run_child(chores, child, parent);
+        run_child(chores, child);
     child->life = ends[0];
     close(ends[1]);
     if (child->process < 0) {

@@ -12,7 +12,7 @@
 #include "driver/installation.h"
 #include "driver/terminal.h"
 #include "driver/verify.h"
-#include "driver/whole.h"
+#include "driver/check/whole.h"
 #include "witness/files.h"
 
 /* Takes over the results. */

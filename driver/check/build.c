@@ -16,7 +16,7 @@
 #include "driver/executor/chores.h"
 #include "driver/installation.h"
 #include "driver/shadow.h"
-#include "driver/whole.h"
+#include "driver/check/whole.h"
 
 /* A cross compiler decides the target. Only a GCC can load the plugin. */
 static char **command_for(const struct compilation *compilation, const struct arguments *arguments)

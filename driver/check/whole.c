@@ -1,4 +1,4 @@
-#include "driver/whole.h"
+#include "driver/check/whole.h"
 
 #include <stdio.h>
 #include <unistd.h>

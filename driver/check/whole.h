@@ -1,6 +1,6 @@
 /* Verifies the program that several files make together. */
-#ifndef VOUCH_DRIVER_WHOLE_H
-#define VOUCH_DRIVER_WHOLE_H
+#ifndef VOUCH_CHECK_WHOLE_H
+#define VOUCH_CHECK_WHOLE_H
 
 #include "driver/verdict.h"
 
