@@ -89,11 +89,12 @@ static bool is_our_build(char **words, GError **error)
         g_str_equal(words[WORD_VERSION], VOUCH_VERSION) &&
         g_str_equal(words[WORD_SOURCES], vouch_sources))
         return true;
-    g_autofree char *theirs = g_strdup_printf("%s (sources %s, protocol %s)", words[WORD_VERSION],
-                                              words[WORD_SOURCES], words[WORD_PROTOCOL]);
+    g_autofree char *theirs =
+        g_strdup_printf("%s of Vouch (sources %s, protocol %s)", words[WORD_VERSION],
+                        words[WORD_SOURCES], words[WORD_PROTOCOL]);
     g_autofree char *shown = printable_line(theirs);
     g_set_error(error, JOB_ERROR, JOB_REFUSED,
-                "the other side is version %s of Vouch, and this is " VOUCH_VERSION
+                "the other side is version %s, and this is " VOUCH_VERSION
                 " (sources %s, protocol " PROTOCOL "); install the same version on both",
                 shown, vouch_sources);
     return false;
