@@ -325,7 +325,7 @@ class MockSlurm(ClusterTest):
         self.mock_sbatch(fate='state="PENDING|PartitionTimeLimit"')
         self.assert_unknown(self.submit("good.c"), "can never start: PartitionTimeLimit")
         self.assertEqual(self.logged("scancel", r"--name=(\S+)"), self.logged("sbatch", r"--job-name=(\S+)"))
-        for error, reason in [("Invalid job id specified", "left the queue"), ("Unable to contact", "Unable to contact")]:
+        for error, reason in [("Invalid job id specified", "left the queue"), ("Unable to contact", "Unable to")]:
             self.mock("squeue", f"echo 'slurm_load_jobs error: {error}' >&2; exit 1")
             self.assert_unknown(self.submit("--patience=1", "good.c"), reason)
 

@@ -19,6 +19,9 @@ class ManifestTest(ScratchTest):
                      for line in lines if (match := re.search(pattern["regexp"], line))]
             self.assertEqual(found, [("my src/a.c", "4", "14", severity, "vouch-div-by-zero")])
 
+    def test_only_the_user_can_name_a_launcher(self):
+        self.assertEqual(MANIFEST["contributes"]["configuration"]["properties"]["vouch.executor"]["scope"], "machine")
+
     def test_the_version_is_that_of_the_command(self):
         self.assertEqual(self.vouch("--version").stdout.split()[1], MANIFEST["version"])
 

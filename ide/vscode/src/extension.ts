@@ -51,7 +51,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`vouch.${name}`, run)),
     vscode.workspace.onDidCloseTextDocument((document) => server.forget(document.uri)),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
-      if (event.affectsConfiguration("vouch.path")) await server.restart();
+      if (["vouch.path", "vouch.executor"].some((key) => event.affectsConfiguration(key))) await server.restart();
     }),
   );
   await server.restart();

@@ -94,7 +94,9 @@ export class Server {
     const command = vouchCommand();
     if (!(await isRunnable(command))) return;
     const options = { documentSelector: [{ scheme: "file", language: "c" }], outputChannel: this.log };
-    const client = new LanguageClient("vouch", "Vouch", { command, args: ["lsp"] }, options);
+    const executor = vscode.workspace.getConfiguration("vouch").get<string>("executor");
+    const args = executor ? ["lsp", `--executor=${executor}`] : ["lsp"];
+    const client = new LanguageClient("vouch", "Vouch", { command, args }, options);
     client.registerFeature(extensions);
     client.onNotification(verdictsNotification, (verdicts) => {
       this.verdicts.set(vscode.Uri.parse(verdicts.uri).toString(), verdicts);
