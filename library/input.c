@@ -26,6 +26,31 @@ int iso_fgetc(IGNORED void *stream)
     return next_character();
 }
 
+/* Characters that were pushed back are counted but not kept, and are no free input when they come
+   again: see analysis/prepare/habits.c. */
+static unsigned pushed_back;
+
+int iso_ungetc(int character, IGNORED void *stream)
+{
+    pushed_back += character != END_OF_FILE;
+    return iso_putchar(character);
+}
+
+int read_pushed_back(void)
+{
+    if (!pushed_back)
+        return next_character();
+    pushed_back--;
+    MAY_SET_ERROR();
+    return (int)__vouch_smaller(__vouch_any_size(FROM_UNMODELLED), 256) - 1;
+}
+
+void read_past_pushed_back(void)
+{
+    if (pushed_back)
+        __vouch_assume(!__vouch_any_bool(FROM_UNMODELLED));
+}
+
 char *iso_fgets(char *line, int size, IGNORED void *stream)
 {
     if (size <= 0)
@@ -78,6 +103,17 @@ void scan_value(void *target, size_t size, bool is_input)
         __vouch_scramble(target, size, FROM_INPUT);
     else
         __vouch_scramble(target, size, FROM_UNMODELLED);
+}
+
+/* Where the input ends within a field of characters, glibc counts it as matched. */
+void scan_characters(char *target, size_t width, bool is_input, bool is_last)
+{
+    __vouch_check_write(target, width);
+    char *field = __vouch_stack(width);
+    scan_value(field, width, is_input);
+    __vouch_copy(target, field, 1);
+    size_t missing = is_last ? __vouch_smaller(__vouch_any_size(FROM_UNMODELLED), width - 1) : 0;
+    __vouch_copy(target + 1, field + 1, width - 1 - missing);
 }
 
 void scan_string(char *target, size_t width, bool is_input)

@@ -114,11 +114,6 @@ long posix_lseek(IGNORED int file, IGNORED long offset, IGNORED int origin)
     return any_offset();
 }
 
-int iso_ungetc(int character, IGNORED void *stream)
-{
-    return iso_putchar(character);
-}
-
 int iso_remove(const char *path)
 {
     string_length(path);
@@ -138,6 +133,19 @@ static void write_text(char *target, size_t length)
     __vouch_check_write(target, length + 1);
     __vouch_scramble(target, length, FROM_UNMODELLED);
     __vouch_fill(target + length, 0, 1);
+}
+
+/* The least length comes first, since only a failure with that one is certain. */
+void check_printed_apart(char *target, size_t room, size_t least, size_t most, const char *source,
+                         size_t length, bool reads_end)
+{
+    size_t read = length + reads_end;
+    if (!room | !read)
+        return;
+    size_t written = __vouch_smaller(least + 1, room);
+    CHECK_APART(target, written, source, read);
+    written = __vouch_smaller(length_between(least, most) + 1, room);
+    CHECK_APART(target, written, source, read);
 }
 
 int print_to_string(char *target, size_t least, size_t most)

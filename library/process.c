@@ -70,12 +70,23 @@ long posix_random(void)
     return iso_rand();
 }
 
-void iso_srand(IGNORED unsigned seed)
+/* After a new seed, numbers that were drawn may come again: see analysis/prepare/habits.c. */
+static bool has_drawn, may_repeat;
+
+int draw_seeded(void)
 {
+    has_drawn = true;
+    return may_repeat ? __vouch_any_int(FROM_UNMODELLED) & __INT_MAX__ : iso_rand();
 }
 
-void posix_srandom(IGNORED unsigned seed)
+void iso_srand(IGNORED unsigned seed)
 {
+    may_repeat = has_drawn;
+}
+
+void posix_srandom(unsigned seed)
+{
+    iso_srand(seed);
 }
 
 long iso_time(long *copy)

@@ -44,6 +44,7 @@ extern int error_number;
 
 size_t string_length(const char *text);
 size_t bounded_length(const char *text, size_t limit);
+int iso_putchar(int character);
 void *iso_memcpy(void *target, const void *source, size_t size);
 void *iso_memmove(void *target, const void *source, size_t size);
 void *iso_memset(void *target, int byte, size_t size);

@@ -103,3 +103,11 @@ class Annotations(ScratchTest):
         self.check("/*@ requires \\valid(a + (0 .. n - 1));\nensures \\forall integer k; 0 <= k < n ==> a[k] == k; */\n"
                    "void f(int *a, int n) {\n//@ loop invariant 0 <= i;\nfor (int i = 0; i < n; i++) a[i] = i; }\n",
                    "unknown", "the invariant of the loop at line 5")
+
+
+class LoopAssigns(ScratchTest):
+    def test_a_broken_clause_is_not_called_proved(self):
+        result = self.vouch("check", "--report", "all", "--witness", "none",
+                            ROOT / "tests/cases/acsl/broken_loop_assigns.c")
+        self.assertIn("is not allowed by 'loop assigns index'", result.stderr)
+        self.assertNotIn("'loop assigns index' holds", result.stderr)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from support import COMPILER, VOUCH, plugin_flags, run
 
+import random_libraries
+
 PRELUDE = """#include <stddef.h>
 #include <string.h>
 struct buffer { unsigned char *bytes; size_t used; struct buffer *next; volatile int status; };
@@ -78,3 +80,11 @@ class Conditions(unittest.TestCase):
     def test_frees_is_refused_where_nothing_would_check_it(self):
         notes = self.notes("/*@ frees \\nothing; */ void f(void) {}\n")
         self.assertIn("'frees' on a function with a body is not supported", notes)
+
+
+class RandomLibraries(unittest.TestCase):
+    def test_no_line_that_a_run_fails_is_proved(self):
+        outcomes = [random_libraries.try_seed(seed, VOUCH, "inference") for seed in range(6)]
+        self.assertEqual([line for wrong, _, _ in outcomes for line in wrong], [])
+        self.assertGreater(sum(failing for _, failing, _ in outcomes), 50)
+        self.assertGreater(sum(proved for _, _, proved in outcomes), 50)

@@ -159,6 +159,8 @@ static void require_unchanged(struct weaver *weaver, struct loop_annotation *loo
     clause.position = unit_check(weaver->unit, clause.check)->position;
     loop->is_opaque |= unit_type_of(weaver->unit, variable)->kind == TYPE_FLOAT;
     g_array_append_val(loop->invariants, clause);
+    /* The rest of the clause shares this verdict, or it would be called proved while this fails. */
+    loop->footprint.clause.check = clause.check;
 }
 
 /* The regions may depend on the state in which the next iteration starts. So the latest write is

@@ -140,16 +140,31 @@ static void order_callees_first(struct inference *inference, function_id root, G
     }
 }
 
+/* A call through a pointer goes by the pointer's name, so what is said of a function of that name
+   would be taken for it too. */
+static void drop_hidden_names(const struct unit *unit, GHashTable *bodiless)
+{
+    FOR_EACH(const struct variable, variable, unit->variables)
+        if (unit_type(unit, unit_type(unit, variable->type)->target)->kind == TYPE_FUNCTION)
+            g_hash_table_remove(bodiless, GUINT_TO_POINTER(variable->name));
+    FOR_EACH(const struct object, object, unit->objects)
+        if (unit_type(unit, unit_type(unit, object->type)->target)->kind == TYPE_FUNCTION)
+            g_hash_table_remove(bodiless, GUINT_TO_POINTER(object->name));
+}
+
 static GHashTable *index_bodiless(const struct inference *inference)
 {
     GHashTable *bodiless = g_hash_table_new(NULL, NULL);
     FOR_EACH_ID(id, inference->unit->functions) {
         const struct function *function = unit_function(inference->unit, id);
         const struct contract *contract = written_contract(inference, id);
-        if ((function->linkage & LINKAGE_UNDEFINED && !(function->flags & FUNCTION_UNDECLARED)) ||
+        /* What happens before a second return is not the function's doing. */
+        if ((function->linkage & LINKAGE_UNDEFINED &&
+             !(function->flags & (FUNCTION_UNDECLARED | FUNCTION_RETURNS_TWICE))) ||
             (contract && contract->is_trusted))
             g_hash_table_insert(bodiless, GUINT_TO_POINTER(function->name), GUINT_TO_POINTER(id));
     }
+    drop_hidden_names(inference->unit, bodiless);
     return bodiless;
 }
 

@@ -26,6 +26,26 @@ static void spell_name(struct speller *speller, string_id name, bool is_in_scope
     g_string_append(speller->text, text);
 }
 
+/* A parameter that lives in memory has its name on its object. */
+static bool is_hidden(const struct speller *speller, string_id name)
+{
+    const struct unit *unit = speller->unit;
+    const struct function *function = unit_function(unit, speller->function);
+    bool has_unnamed = false;
+    for (uint32_t index = 0; index < function->parameters.count; index++) {
+        string_id own =
+            unit_variable(unit, unit_list_item(unit, function->parameters, index))->name;
+        if (own == name)
+            return true;
+        has_unnamed |= !own;
+    }
+    if (has_unnamed)
+        FOR_EACH(const struct object, object, unit->objects)
+            if (object->function == speller->function && object->name == name)
+                return true;
+    return false;
+}
+
 static bool is_named_object(const struct atom *base)
 {
     return base->kind == ATOM_OBJECT || base->kind == ATOM_GLOBAL;
@@ -35,12 +55,14 @@ static type_id spell_object(struct speller *speller, const struct atom *base)
 {
     if (base->kind == ATOM_GLOBAL) {
         const struct variable *variable = unit_variable(speller->unit, base->detail);
-        spell_name(speller, variable->name, !variable->function);
+        spell_name(speller, variable->name,
+                   !variable->function && !is_hidden(speller, variable->name));
         return variable->type;
     }
     const struct object *object = unit_object(speller->unit, base->detail);
     /* The library's own objects have no type. */
-    spell_name(speller, object->name, !object->function && object->type);
+    spell_name(speller, object->name,
+               !object->function && object->type && !is_hidden(speller, object->name));
     return object->type;
 }
 

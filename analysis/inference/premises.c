@@ -19,8 +19,10 @@ static guint hash_premise(gconstpointer key)
 static gboolean premises_equal(gconstpointer left, gconstpointer right)
 {
     const struct premise *first = left, *second = right;
+    /* Statics of two joined files may be spelt alike. */
     return first->kind == second->kind && first->function == second->function &&
-           g_str_equal(first->text, second->text);
+           g_str_equal(first->text, second->text) &&
+           (first->kind != PREMISE_REQUIRES || first->truth == second->truth);
 }
 
 static void premise_free(gpointer data)
@@ -147,7 +149,8 @@ bool premises_add_truth(struct pass *pass, struct premises *premises, const stru
     uint32_t scope = form_scope(truth);
     if (!truth->count || scope == SCOPE_NONE || scope == SCOPE_ANY)
         return form_is(truth, 1);
-    g_autofree char *text = spelling_of_truth(pass->unit, truth, writes);
+    g_autofree char *text =
+        spelling_of_truth(pass->unit, scope == SCOPE_ENTRY ? pass->function : 0, truth, writes);
     pass->store->work += 20;
     struct premise model = {PREMISE_REQUIRES, pass->function, truth, writes, .text = text};
     if (scope != SCOPE_ENTRY) {
@@ -171,7 +174,8 @@ static bool narrow_result(const struct form *truth, struct interval *range)
         range->high = MIN(range->high, -number->constant);
     else
         range->low = MAX(range->low, 1 - number->constant);
-    return number->count == 1 && truth_atom(number)->kind == ATOM_RESULT && range->low < range->high;
+    return number->count == 1 && truth_atom(number)->kind == ATOM_RESULT &&
+           range->low < range->high;
 }
 
 static bool is_consistent(struct pass *pass, const struct premise *premise)
@@ -186,8 +190,8 @@ static bool is_consistent(struct pass *pass, const struct premise *premise)
     }
     if (premise->kind != PREMISE_REQUIRES || premise->function != pass->function)
         return true;
-    const struct fact *facts =
-        assume_truth(pass, pass->adopted ?: pass->entry.facts, (struct fact){.form = premise->truth});
+    const struct fact *facts = assume_truth(pass, pass->adopted ?: pass->entry.facts,
+                                            (struct fact){.form = premise->truth});
     pass->adopted = facts ?: pass->adopted;
     return facts;
 }

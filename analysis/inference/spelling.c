@@ -57,7 +57,8 @@ void spell_number(struct speller *speller, const struct form *number)
 {
     bool is_first = true;
     for (int is_negative = 0; is_negative < 2; is_negative++)
-        FOR_EACH_SUMMAND(item, number) {
+        FOR_EACH_SUMMAND(item, number)
+        {
             if ((item->factor < 0) != is_negative)
                 continue;
             spell_sign(speller, is_negative, is_first);
@@ -87,8 +88,9 @@ static void spell_comparison(struct speller *speller, const struct form *number,
 {
     struct form sides[] = {draft_number(0), draft_number(-number->constant)};
     FOR_EACH_SUMMAND(item, number)
-        draft_add_atom(&sides[item->factor < 0], item->atom, ABS(item->factor));
-    if (sides[1].count && ((*symbol == '<' && sides[1].constant == -1) || (*symbol == '>' && !sides[1].constant))) {
+    draft_add_atom(&sides[item->factor < 0], item->atom, ABS(item->factor));
+    if (sides[1].count &&
+        ((*symbol == '<' && sides[1].constant == -1) || (*symbol == '>' && !sides[1].constant))) {
         symbol = *symbol == '<' ? "<" : ">";
         sides[1].constant = 0;
     } else if (*symbol == '>') {
@@ -105,7 +107,8 @@ static bool is_in_elements(const struct form *number, uint64_t size)
     return size && form_divisor(number) % (int64_t)size == 0 && number->constant % size == 0;
 }
 
-static void spell_bytes(struct speller *speller, const struct form *address, const struct form *size)
+static void spell_bytes(struct speller *speller, const struct form *address,
+                        const struct form *size)
 {
     const struct atom *base = form_base(address);
     if (!base) {
@@ -150,7 +153,8 @@ static bool is_disjunction(const struct form *truth, bool is_positive)
     return truth_atom(truth)->kind == ATOM_BOTH && truth_is_positive(truth) != is_positive;
 }
 
-static void spell_part(struct speller *speller, const struct form *truth, bool is_positive, bool writes)
+static void spell_part(struct speller *speller, const struct form *truth, bool is_positive,
+                       bool writes)
 {
     put(speller, is_disjunction(truth, is_positive) ? "(" : "");
     spell_truth(speller, truth, is_positive, writes);
@@ -198,7 +202,9 @@ static void spell_truth(struct speller *speller, const struct form *truth, bool 
         put(speller, holds ? " != 0" : " == 0");
     } else if (atom->kind == ATOM_AT_MOST || atom->kind == ATOM_ZERO) {
         spell_comparison(speller, atom->operands[0],
-                         atom->kind == ATOM_ZERO ? holds ? "==" : "!=" : holds ? "<=" : ">");
+                         atom->kind == ATOM_ZERO ? holds ? "==" : "!="
+                         : holds                 ? "<="
+                                                 : ">");
     } else if (atom->kind == ATOM_NULL && form_atom(atom->operands[0])) {
         spell_value(speller, form_atom(atom->operands[0]));
         put(speller, holds ? " == \\null" : " != \\null");
@@ -213,11 +219,12 @@ static void spell_truth(struct speller *speller, const struct form *truth, bool 
     }
 }
 
-char *spelling_of_truth(const struct unit *unit, const struct form *truth, bool writes)
+char *spelling_of_truth(const struct unit *unit, function_id function, const struct form *truth,
+                        bool writes)
 {
     if (truth_atom(truth)->weight > HEAVIEST_SPELT)
         return NULL;
-    struct speller speller = {unit, .text = g_string_new(NULL)};
+    struct speller speller = {unit, function, .text = g_string_new(NULL)};
     spell_truth(&speller, truth, true, writes);
     return g_string_free(speller.text, speller.has_failed);
 }

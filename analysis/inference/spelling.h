@@ -4,14 +4,17 @@
 
 #include "analysis/inference/form.h"
 
-/* NULL for what cannot be said. `writes` chooses \valid over \valid_read. The caller frees it. */
-char *spelling_of_truth(const struct unit *unit, const struct form *truth, bool writes);
+/* NULL for what the function's contract cannot say. `writes` chooses \valid over \valid_read. The
+   caller frees it. */
+char *spelling_of_truth(const struct unit *unit, function_id function, const struct form *truth,
+                        bool writes);
 /* The size of what the base points to, as it is spelt; 0 when that is not known. */
 uint64_t spelling_element_size(const struct unit *unit, const struct atom *base);
 
 /* The rest is shared by spelling.c and places.c. */
 struct speller {
     const struct unit *unit;
+    function_id function; /* whose parameters hide the globals of their names; or none */
     GString *text;
     bool has_failed;
 };

@@ -41,10 +41,10 @@ struct form value_unwrapped(const struct form *form, uint32_t bits)
 {
     struct form draft = *form;
     FOR_EACH_SUMMAND(item, form)
-        if (item->atom->kind == ATOM_WRAP && item->atom->shape.bits >= bits) {
-            draft_add_atom(&draft, item->atom, -item->factor);
-            draft_add(&draft, item->atom->operands[0], item->factor);
-        }
+    if (item->atom->kind == ATOM_WRAP && item->atom->shape.bits >= bits) {
+        draft_add_atom(&draft, item->atom, -item->factor);
+        draft_add(&draft, item->atom->operands[0], item->factor);
+    }
     return draft.is_too_large ? *form : draft;
 }
 
@@ -57,8 +57,8 @@ static const struct form *wrap(struct pass *pass, struct state *state, const str
     bool is_below = facts_prove(store, state->facts, draft_sum(store->zero, 1, form, -range.high));
     if (is_above && is_below)
         return form;
-    const struct form *wrapped =
-        form_from_atom(store, store_atom(store, (struct atom){ATOM_WRAP, 0, shape, {form}, .range = range}));
+    const struct form *wrapped = form_from_atom(
+        store, store_atom(store, (struct atom){ATOM_WRAP, 0, shape, {form}, .range = range}));
     if (is_above)
         state->facts = facts_add_bound(store, state->facts, draft_sum(wrapped, -1, form, 0));
     if (is_below)
@@ -74,7 +74,8 @@ const struct form *value_exact(struct pass *pass, struct state *state, const str
         return form;
     wide_signed modulus = range.high - range.low + 1;
     wide_signed turns = floor_divide(found.low - range.low, modulus);
-    if (found.low > -UNBOUNDED && found.high <= range.high + turns * modulus)
+    if (found.low > -UNBOUNDED && found.high < UNBOUNDED &&
+        found.high <= range.high + turns * modulus)
         return form_shifted(pass->store, form, -turns * modulus);
     const struct atom *atom = form_atom(form);
     if (atom && atom->kind == ATOM_WRAP && atom->shape.bits >= shape.bits &&
@@ -127,10 +128,11 @@ static wide_signed power_of_two(wide_signed exponent)
 static struct interval bits_range(enum atom_kind kind, struct interval left, struct interval right)
 {
     if (kind == ATOM_AND && (left.low >= 0 || right.low >= 0))
-        return (struct interval){0, MIN(left.low >= 0 ? left.high : UNBOUNDED,
-                                        right.low >= 0 ? right.high : UNBOUNDED)};
+        return (struct interval){
+            0, MIN(left.low >= 0 ? left.high : UNBOUNDED, right.low >= 0 ? right.high : UNBOUNDED)};
     wide_signed span = 1;
-    while (span < UNBOUNDED && (span <= MAX(left.high, right.high) || -span > MIN(left.low, right.low)))
+    while (span < UNBOUNDED &&
+           (span <= MAX(left.high, right.high) || -span > MIN(left.low, right.low)))
         span *= 2;
     if (span == UNBOUNDED)
         return everything;
@@ -177,7 +179,8 @@ static const struct form *fold(struct pass *pass, enum atom_kind kind, wide_sign
     wide_signed value = kind == ATOM_AND   ? left & right
                         : kind == ATOM_OR  ? left | right
                         : kind == ATOM_XOR ? left ^ right
-                                           : right ? left % right : left;
+                        : right            ? left % right
+                                           : left;
     return form_from_number(pass->store, value);
 }
 
@@ -229,8 +232,9 @@ static void relate(struct pass *pass, struct state *state, const struct form *re
     if (range.high < UNBOUNDED)
         bound(pass, state, draft_sum(pass->store->zero, 1, result, -range.high));
     bool divides = atom->kind == ATOM_QUOTIENT && second.low > 0;
-    bool is_natural = first.low >= 0 || (divides && facts_prove(pass->store, state->facts,
-                                                                draft_sum(pass->store->zero, -1, left, 0)));
+    bool is_natural =
+        first.low >= 0 || (divides && facts_prove(pass->store, state->facts,
+                                                  draft_sum(pass->store->zero, -1, left, 0)));
     if (!right->count && atom->kind == ATOM_SHIFT_RIGHT)
         relate_to_dividend(pass, state, result, left, power_of_two(right->constant));
     else if (!right->count && divides && is_natural)
@@ -269,6 +273,21 @@ static const struct form *distance(struct pass *pass, struct state *state, const
     return value_of_draft(pass, draft_sum(&gap, -sign, &definition, 0));
 }
 
+/* (4 * m) * n and 4 * (n * m) become one form, or else a condition could ask that they differ. */
+static const struct form *multiply_atoms(struct pass *pass, struct state *state,
+                                         struct summand left, struct summand right)
+{
+    bool is_in_order = left.atom->number <= right.atom->number;
+    if (is_in_order && left.factor == 1 && right.factor == 1)
+        return NULL;
+    const struct form *first = form_from_atom(pass->store, is_in_order ? left.atom : right.atom);
+    const struct form *second = form_from_atom(pass->store, is_in_order ? right.atom : left.atom);
+    struct form draft = draft_number(0);
+    draft_add(&draft, value_compute(pass, state, ATOM_PRODUCT, first, second),
+              (wide_signed)left.factor * right.factor);
+    return store_form(pass->store, &draft);
+}
+
 const struct form *value_compute(struct pass *pass, struct state *state, enum atom_kind kind,
                                  const struct form *left, const struct form *right)
 {
@@ -278,6 +297,9 @@ const struct form *value_compute(struct pass *pass, struct state *state, enum at
     if (commutes && !left->count && right->count)
         return value_compute(pass, state, kind, right, left);
     const struct form *simple = simplify(pass, kind, left, right);
+    if (kind == ATOM_PRODUCT && left->count == 1 && right->count == 1 && !left->constant &&
+        !right->constant)
+        simple = multiply_atoms(pass, state, left->summands[0], right->summands[0]);
     if (simple)
         return simple;
     struct interval range = result_range(kind, form_range(left), form_range(right));
@@ -324,8 +346,8 @@ static const struct form *rebuild_atom(struct pass *pass, struct state *state, s
 static bool form_is_gap(const struct form *form)
 {
     FOR_EACH_SUMMAND(item, form)
-        if (item->atom->shape.is_pointer && item->factor != 1)
-            return true;
+    if (item->atom->shape.is_pointer && item->factor != 1)
+        return true;
     return false;
 }
 
@@ -333,7 +355,8 @@ const struct form *value_rebuild(struct pass *pass, struct state *state, const s
                                  leaf_function *replace, void *data)
 {
     struct form draft = draft_number(form->constant);
-    FOR_EACH_SUMMAND(item, form) {
+    FOR_EACH_SUMMAND(item, form)
+    {
         const struct form *part = item->atom->weight > LARGEST_REBUILT
                                       ? NULL
                                       : rebuild_atom(pass, state, item->atom, replace, data);

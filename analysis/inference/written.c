@@ -29,12 +29,14 @@ static const struct form *leaf_of(struct reading *reading, const struct formula 
     struct pass *pass = reading->pass;
     const struct form *value = reading->result;
     if (formula->kind == FORMULA_CONSTANT)
-        return ABS(formula->value) < UNBOUNDED / 2 ? form_from_number(pass->store, formula->value) : NULL;
+        return ABS(formula->value) < UNBOUNDED / 2 ? form_from_number(pass->store, formula->value)
+                                                   : NULL;
     if (formula->kind == FORMULA_PARAMETER)
         value = reading->arguments[formula->index];
     if (formula->kind == FORMULA_VARIABLE) {
         enum storage storage = unit_variable(pass->unit, formula->index)->storage;
-        if (storage == STORAGE_LOCAL || (storage == STORAGE_GLOBAL && formula->label != reading->now))
+        if (storage == STORAGE_LOCAL ||
+            (storage == STORAGE_GLOBAL && formula->label != reading->now))
             return NULL;
         value = execute_read(pass, reading->state, formula->index);
     }
@@ -79,8 +81,8 @@ static const struct form *arithmetic_of(struct reading *reading, const struct fo
     bool divides = kind == ATOM_QUOTIENT || kind == ATOM_REMAINDER;
     /* ACSL does not say what these give otherwise. */
     if ((divides && !truth_follows(pass, reading->state->facts, truth_nonzero(pass, right))) ||
-        (kind >= ATOM_SHIFT_LEFT &&
-         !facts_prove(pass->store, reading->state->facts, draft_sum(pass->store->zero, -1, right, 0))))
+        (kind >= ATOM_SHIFT_LEFT && !facts_prove(pass->store, reading->state->facts,
+                                                 draft_sum(pass->store->zero, -1, right, 0))))
         return NULL;
     return value_compute(pass, reading->state, kind, left, right);
 }
@@ -95,9 +97,11 @@ static const struct form *state_of(struct reading *reading, const struct formula
     if (formula->kind == FORMULA_LOAD)
         return value_exact(pass, reading->state, cell_load(pass, reading->state, pointer, shape),
                            shape);
-    return truth_of_memory(pass, reading->state,
-                           formula->kind == FORMULA_INITIALISED ? ATOM_INITIALISED : ATOM_VALID,
-                           pointer, size);
+    const struct form *truth = truth_of_memory(
+        pass, reading->state, formula->kind == FORMULA_INITIALISED ? ATOM_INITIALISED : ATOM_VALID,
+        pointer, size);
+    /* The atom does not tell whether the bytes may be written, nor whether a caller's were. */
+    return formula->kind == FORMULA_READABLE ? truth : truth_both(pass, truth, truth_any(pass));
 }
 
 static const struct form *combination_of(struct reading *reading, const struct formula *formula,
@@ -108,7 +112,8 @@ static const struct form *combination_of(struct reading *reading, const struct f
     switch (formula->kind) {
     case FORMULA_ADD:
     case FORMULA_SUBTRACT:
-        return value_of_draft(pass, draft_sum(left, formula->kind == FORMULA_ADD ? 1 : -1, right, 0));
+        return value_of_draft(pass,
+                              draft_sum(left, formula->kind == FORMULA_ADD ? 1 : -1, right, 0));
     case FORMULA_MULTIPLY ... FORMULA_SHIFT_RIGHT:
         return arithmetic_of(reading, formula, left, right);
     case FORMULA_WRAP:

@@ -93,6 +93,7 @@ static void run_steps(struct preparation *preparation)
 {
     const struct unit *unit = preparation->unit;
     contracts_start(preparation);
+    find_library_habits(preparation);
     function_id source_functions = unit->functions->len;
     for (function_id function = 1; function < source_functions; function++)
         lower_calls(preparation, function);

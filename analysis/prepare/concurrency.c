@@ -153,6 +153,30 @@ static GArray *shared_reads(const struct interference *interference,
     return shared;
 }
 
+static variable_id read_apart(const struct interference *interference, struct emitter *out,
+                              variable_id variable)
+{
+    if (!is_shared_variable(interference, variable))
+        return variable;
+    variable_id copy = emit_value(out, OP_CONVERT, type_of(out->unit, variable), variable, 0);
+    blur(out, variable);
+    return copy;
+}
+
+/* A variable may change between two reads by one operation, as in `g == g`. */
+static void part_reads(const struct interference *interference, struct emitter *out,
+                       struct operation *operation)
+{
+    for (size_t index = 0; index < G_N_ELEMENTS(operation->operands); index++)
+        operation->operands[index] = read_apart(interference, out, operation->operands[index]);
+    uint32_t count = operation->arguments.count;
+    g_autofree variable_id *arguments = g_new(variable_id, count + 1);
+    for (uint32_t index = 0; index < count; index++)
+        arguments[index] =
+            read_apart(interference, out, unit_list_item(out->unit, operation->arguments, index));
+    operation->arguments = unit_add_list(out->unit, arguments, count);
+}
+
 static void interfere(const struct interference *interference, function_id function,
                       location_id location)
 {
@@ -169,6 +193,8 @@ static void interfere(const struct interference *interference, function_id funct
     struct emitter out = emitter_replace(&interference->preparation->base, function, location);
     FOR_EACH(variable_id, variable, shared)
         blur(&out, *variable);
+    if (shared->len > 1)
+        part_reads(interference, &out, &operation);
     emit(&out, operation);
     if (blurs_result)
         blur(&out, operation.result);

@@ -37,7 +37,8 @@ struct conversion {
     int width, precision;
     uint32_t bytes; /* of an integer with its length modifier */
     const char *modifier;
-    uint32_t argument; /* the index of its value; 0 for none */
+    uint32_t argument;  /* the index of its value; 0 for none */
+    variable_id length; /* of a printed string */
 };
 
 struct format {
@@ -203,7 +204,7 @@ struct length {
     bool is_unbounded;
 };
 
-static void add_length(const struct call *call, const struct conversion *conversion,
+static void add_length(const struct call *call, struct conversion *conversion,
                        struct length *length)
 {
     struct emitter *out = call->out;
@@ -211,13 +212,34 @@ static void add_length(const struct call *call, const struct conversion *convers
     variable_id least = emitter_size(out, MAX(width, conversion->precision == ABSENT));
     variable_id most = emitter_size(out, MAX(width, longest_number(conversion)));
     if (conversion->letter == 's') {
-        least = emit_string_length(call, conversion);
+        least = conversion->length = emit_string_length(call, conversion);
         most = emit_value(out, OP_ADD, out->word, least, emitter_size(out, width));
     }
     length->least = emit_value(out, OP_ADD, out->word, length->least, least);
     length->most = emit_value(out, OP_ADD, out->word, length->most, most);
     length->is_unbounded |= conversion->width == FROM_ARGUMENT ||
                             (conversion->precision == FROM_ARGUMENT && conversion->letter != 's');
+}
+
+static void check_strings_apart(const struct call *call, const struct family_member *member,
+                                const struct format *format, struct length length)
+{
+    struct emitter *out = call->out;
+    variable_id room =
+        strstr(member->name, "snprintf") ? call->arguments[1] : emitter_size(out, G_MAXUINT64);
+    FOR_EACH(struct conversion, conversion, format->conversions) {
+        variable_id source = call->arguments[conversion->argument];
+        g_autofree char *text = conversion->length ? constant_text(out->unit, source) : NULL;
+        variable_id arguments[] = {call->arguments[0],
+                                   room,
+                                   length.least,
+                                   length.most,
+                                   source,
+                                   conversion->length,
+                                   emitter_truth(out, conversion->precision == ABSENT)};
+        if (conversion->length && !text)
+            library_call_helper(call, "check_printed_apart", arguments, G_N_ELEMENTS(arguments), 0);
+    }
 }
 
 static void lower_print(const struct call *call, const struct family_member *member,
@@ -239,17 +261,20 @@ static void lower_print(const struct call *call, const struct family_member *mem
                  (struct operation){.opcode = OP_UNMODELLED,
                                     .arguments = unit_add_list(
                                         out->unit, &call->arguments[conversion->argument], 1)});
+    if (length.is_unbounded)
+        length.most = emitter_size(out, G_MAXINT32);
+    if (call->preparation->options->properties & PROPERTY_OVERLAP)
+        check_strings_apart(call, member, format, length);
     variable_id arguments[6];
     memcpy(arguments, call->arguments, member->format * sizeof(variable_id));
     arguments[member->format] = length.least;
-    arguments[member->format + 1] =
-        length.is_unbounded ? emitter_size(out, G_MAXINT32) : length.most;
+    arguments[member->format + 1] = length.most;
     library_call_helper(call, member->helper, arguments, member->format + 2,
                         is_discarded(call->preparation, call->result) ? 0 : call->result);
 }
 
 static void emit_scanned(const struct call *call, const struct conversion *conversion,
-                         bool is_input)
+                         bool is_input, variable_id is_last)
 {
     bool is_string = conversion->letter == 's' || conversion->letter == '[';
     uint64_t size = conversion->bytes;
@@ -258,8 +283,11 @@ static void emit_scanned(const struct call *call, const struct conversion *conve
     else if (strchr("fFeEgGaA", conversion->letter))
         size = *conversion->modifier ? 8 : 4;
     variable_id arguments[] = {call->arguments[conversion->argument], emitter_size(call->out, size),
-                               emitter_truth(call->out, is_input)};
-    library_call_helper(call, is_string ? "scan_string" : "scan_value", arguments, 3, 0);
+                               emitter_truth(call->out, is_input), is_last};
+    if (conversion->letter == 'c' && size > 1)
+        library_call_helper(call, "scan_characters", arguments, 4, 0);
+    else
+        library_call_helper(call, is_string ? "scan_string" : "scan_value", arguments, 3, 0);
 }
 
 /* What sscanf yields follows from its string, which is not parsed: it is no free input. */
@@ -281,7 +309,10 @@ static void lower_scan(const struct call *call, const struct family_member *memb
         variable_id place = unit_constant(out->unit, type, index);
         struct emitter unmatched =
             emit_branch(out, emit_value(out, OP_LESS, out->bit, place, count));
-        emit_scanned(call, &g_array_index(format->conversions, struct conversion, index), is_input);
+        variable_id is_last =
+            emit_value(out, OP_EQUAL, out->bit, count, unit_constant(out->unit, type, index + 1));
+        emit_scanned(call, &g_array_index(format->conversions, struct conversion, index), is_input,
+                     is_last);
         emit_jump(&unmatched, out->end);
     }
     emit_assign(out, call->result, count);
@@ -310,6 +341,7 @@ bool lower_formatted_call(const struct call *call)
     call->preparation->reliances |= RELIES_ON_MODELS;
     if (library_reads_errno(call->out->unit))
         library_call_helper(call, "may_set_error", NULL, 0, 0);
+    allow_for_library_habits(call);
     (member->scans ? lower_scan : lower_print)(call, member, &format);
     return true;
 }

@@ -275,6 +275,7 @@ bool library_lower_call(const struct call *call)
     struct call modelled = *call;
     if (is_discarded(call->preparation, call->result))
         modelled.result = 0;
-    call_copy_of(&modelled, model);
+    if (!allow_for_library_habits(&modelled))
+        call_copy_of(&modelled, model);
     return true;
 }

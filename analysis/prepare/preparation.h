@@ -12,6 +12,14 @@ enum reliance {
     RELIES_ON_CALL_TYPES = 1 << 2,
 };
 
+/* What the unit does with the C library that changes what its other calls do. */
+enum library_habit {
+    LENDS_STREAM_BUFFER = 1 << 0,
+    MAKES_OWN_STREAM = 1 << 1, /* from its memory or its functions */
+    PUSHES_BACK = 1 << 2,
+    SEEDS_NUMBERS = 1 << 3,
+};
+
 struct preparation {
     struct unit *unit;
     const struct options *options;
@@ -25,7 +33,7 @@ struct preparation {
     GArray *concurrent;    /* of function_id: signal handlers, and where threads start */
     GArray *is_read;       /* one bool for each variable that the unit came with */
     bool has_threads;
-    uint32_t reliances;
+    uint32_t reliances, habits;
     variable_id witness_state; /* made on demand: see monitor.h */
 };
 
@@ -77,6 +85,11 @@ bool is_error_function(const struct options *options, const char *name);
 void emit_exit(struct preparation *preparation, struct emitter *out, struct site *site);
 /* The text of a constant string, or NULL. The caller frees it. */
 char *constant_text(const struct unit *unit, variable_id pointer);
+
+/* habits.c */
+void find_library_habits(struct preparation *preparation);
+/* Comes before a model. True if it has taken the model's place. */
+bool allow_for_library_habits(const struct call *call);
 
 /* primitives.c */
 void lower_primitive(const struct call *call, const char *name);

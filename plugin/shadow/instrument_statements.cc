@@ -76,10 +76,17 @@ static tree instrument_declaration(tree statement)
     tree variable = DECL_EXPR_DECL(statement);
     if (!VAR_P(variable) || is_global_var(variable))
         return statement;
-    tree marker = position_marker(MARK_STATEMENT, position_at(DECL_SOURCE_LOCATION(variable)));
+    /* Else the gimplifier would read one part of it to write the other. */
+    if (TREE_CODE(TREE_TYPE(variable)) == COMPLEX_TYPE)
+        DECL_NOT_GIMPLE_REG_P(variable) = 1;
+    tree marker;
     if (tree &initial = DECL_INITIAL(variable)) {
         marker = statement_marker(initial, DECL_SOURCE_LOCATION(variable));
         initial = instrument_value(initial);
+    } else {
+        site place = {};
+        place.where = position_at(DECL_SOURCE_LOCATION(variable));
+        marker = make_marker(MARK_STATEMENT, void_type_node, place, {size_int(DECL_UID(variable))});
     }
     if (tree checks = length_checks(variable))
         marker = in_sequence(marker, checks);

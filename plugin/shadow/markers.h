@@ -16,7 +16,7 @@ enum marker_kind {
     MARK_NEGATED,    /* barrier: the operand of a unary minus */
     MARK_CONVERTED,  /* barrier: the operand of a conversion */
     MARK_FOLDED,     /* the constant operands of an undefined operation that the parser evaluated */
-    MARK_STATEMENT,  /* -: a full expression starts */
+    MARK_STATEMENT,  /* a full expression starts; or a declaration without a value, with its UID */
     MARK_LOOP,       /* - */
     MARK_OPERATION,  /* one or two, and a null pointer to the type: the site's checked operation */
     MARK_ACCESS,     /* a pointer or subscript within the site's memory access */

@@ -35,6 +35,7 @@ struct scope {
     std::vector<tree> declarations;
     std::vector<variable_id> arrays; /* the addresses of its variable-length arrays */
     gimple_seq cleanup;
+    bool has_label; /* of the source, in the part that is translated so far */
 };
 
 struct function_body {
@@ -44,6 +45,7 @@ struct function_body {
     std::map<gimple *, scope> scopes;
     std::map<gimple *, variable_id> array_addresses;
     std::set<variable_id> ghost_bits; /* each decides whether a run enters a removed assert */
+    std::map<std::pair<tree, tree>, variable_id> field_flags; /* by variable and bit-field */
     std::set<tree> scoped;
     std::vector<tree> unscoped; /* objects that live for the whole call */
     scope *innermost;
@@ -62,6 +64,8 @@ void give_up(const std::string &construct);
 local local_for(tree declaration);
 void declare_scope(scope &, gbind *);
 void begin_lifetime(tree declaration);
+/* A jump back may pass a declaration again, and its variable then loses its value. */
+void pass_declaration(unsigned identifier);
 void enter_scope(const scope &);
 void leave_scope(const scope &, bool is_returning);
 /* Whether a jump to that scope begins and ends no lifetime. */
@@ -102,6 +106,11 @@ bool is_whole(extent, type_id);
 variable_id load_from(variable_id address, type_id);
 variable_id load_bits(variable_id address, extent, type_id);
 void store_bits(variable_id address, extent, variable_id value);
+/* Memory knows only which bytes were written, so each bit-field of a local struct whose address is
+   not taken has a flag of its own. None for any other reference. */
+variable_id written_flag(tree reference);
+/* For such a bit-field, or the whole of such a struct. */
+void set_written_flags(tree reference, bool is_written);
 
 /* translate_values.cc */
 void translate_assignment(gassign *);

@@ -74,4 +74,36 @@ void store_bits(variable_id address, extent taken, variable_id value)
         });
 }
 
+static bool has_flags(tree variable)
+{
+    return VAR_P(variable) && !is_global_var(variable) && !DECL_ARTIFICIAL(variable) &&
+           !TREE_ADDRESSABLE(variable) && TREE_CODE(TREE_TYPE(variable)) == RECORD_TYPE;
+}
+
+static variable_id flag_of(tree variable, tree field)
+{
+    if (TREE_CODE(field) != FIELD_DECL || !DECL_BIT_FIELD_TYPE(field))
+        return 0;
+    variable_id &flag = body.field_flags[{variable, field}];
+    return flag = flag ?: temporary(bit_type());
+}
+
+variable_id written_flag(tree reference)
+{
+    return TREE_CODE(reference) == COMPONENT_REF && has_flags(TREE_OPERAND(reference, 0))
+               ? flag_of(TREE_OPERAND(reference, 0), TREE_OPERAND(reference, 1))
+               : 0;
+}
+
+void set_written_flags(tree reference, bool is_written)
+{
+    if (variable_id flag = written_flag(reference))
+        assign(flag, truth(is_written));
+    if (!has_flags(reference))
+        return;
+    for (tree field = TYPE_FIELDS(TREE_TYPE(reference)); field; field = DECL_CHAIN(field))
+        if (variable_id flag = flag_of(reference, field))
+            assign(flag, truth(is_written));
+}
+
 } // namespace vouch

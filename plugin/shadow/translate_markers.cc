@@ -196,6 +196,8 @@ void translate_marker(gcall *call)
     switch (kind) {
     case MARK_STATEMENT:
         code.statement = code.here;
+        if (!operands.empty())
+            pass_declaration(tree_to_uhwi(operands[0]));
         return;
     case MARK_LOOP: {
         /* They only serve to word invariants, and listing all would take quadratic space. */

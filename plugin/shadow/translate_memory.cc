@@ -44,6 +44,12 @@ static void note_access(place &found, tree part)
         found.access = known.place;
 }
 
+/* A number that is kept as bytes, such as a long double. */
+static bool is_opaque_number(tree type)
+{
+    return TREE_CODE(type) == COMPLEX_TYPE || (SCALAR_FLOAT_TYPE_P(type) && !is_scalar_type(type));
+}
+
 void let_operand_escape(tree operand)
 {
     if (CONSTANT_CLASS_P(operand))
@@ -52,6 +58,8 @@ void let_operand_escape(tree operand)
         let_escape(address_of(operand));
     else if (is_scalar_type(TREE_TYPE(operand)))
         let_escape(value_of(operand));
+    else if (is_opaque_number(TREE_TYPE(operand)))
+        address_of_value(operand);
 }
 
 /* Puts a value that has no address into a temporary object. */
@@ -229,6 +237,8 @@ static place checked(tree reference, variable_id size, uint32_t flags)
     place found = settled(reference);
     if (TREE_THIS_VOLATILE(reference) && !found.base)
         found.address = device_or_memory(found.address, access_site(found, reference).subject);
+    if (flags & CHECK_WRITES)
+        set_written_flags(reference, true);
     bool is_contained = found.base && !found.is_unbounded;
     if (!is_contained || found.is_indexed)
         check_access(access_site(found, reference), found.address, size,
@@ -246,6 +256,15 @@ static bool may_be_uninitialised(tree base)
            (!DECL_ARTIFICIAL(base) || AGGREGATE_TYPE_P(TREE_TYPE(base)));
 }
 
+static void check_written(const place &found, tree reference, unsigned bytes, variable_id flag)
+{
+    if (!may_be_uninitialised(found.base))
+        return;
+    variable_id holds = test(OP_INITIALISED, found.address, word(bytes));
+    emit_check(CHECK_UNINITIALISED, access_site(found, reference),
+               flag ? combine(OP_AND, holds, flag) : holds);
+}
+
 static variable_id load(tree reference)
 {
     type_id type = type_for(TREE_TYPE(reference));
@@ -256,12 +275,9 @@ static variable_id load(tree reference)
         let_escape(load_from(found.address, type));
     if (TREE_THIS_VOLATILE(reference))
         return arbitrary(type, ORIGIN_OUTSIDE, access_site(found, reference).subject);
-    /* To write one part of a complex variable, the gimplifier reads the other. */
-    bool is_complex = found.base && TREE_CODE(TREE_TYPE(found.base)) == COMPLEX_TYPE;
-    if (may_be_uninitialised(found.base) && !is_complex)
-        emit_check(CHECK_UNINITIALISED, access_site(found, reference),
-                   test(OP_INITIALISED, found.address, word(taken.bytes)));
-    if (may_be_uninitialised(found.base) && (taken.shift || taken.bits % 8))
+    variable_id flag = written_flag(reference);
+    check_written(found, reference, taken.bytes, flag);
+    if (may_be_uninitialised(found.base) && (taken.shift || taken.bits % 8) && !flag)
         add_note("a bit-field counts as initialised once each of its bytes has been written");
     if (found.is_reversed)
         return unmodelled(type, "reversed storage order");
@@ -324,6 +340,11 @@ variable_id address_of_value(tree value)
 {
     variable_id size = size_of(value);
     place found = checked(value, size, 0);
+    tree type = TREE_TYPE(value);
+    if (is_opaque_number(type) && !TREE_THIS_VOLATILE(value))
+        check_written(
+            found, value,
+            SCALAR_FLOAT_TYPE_P(type) ? TYPE_PRECISION(type) / 8 : int_size_in_bytes(type), 0);
     if (!TREE_THIS_VOLATILE(value))
         return found.address;
     let_escape(found.address);

@@ -83,12 +83,32 @@ void begin_lifetime(tree declaration)
     if (entry.object) {
         variable_id size = word(MAX(int_size_in_bytes(TREE_TYPE(declaration)), 0));
         emit(OP_ALLOCATE, entry.address, size).detail = entry.object;
+        set_written_flags(declaration, false);
     } else if (is_named(declaration)) {
         bool is_register = DECL_HARD_REGISTER(declaration);
         operation &havoc = emit(OP_HAVOC, entry.variable);
         havoc.detail = is_register ? ORIGIN_OUTSIDE : ORIGIN_UNINITIALISED;
         havoc.text = add_text(name_of(declaration));
     }
+}
+
+/* An object keeps its address, so it gets the bytes of one that is never written. */
+static void lose_value(tree declaration)
+{
+    if (!lives_in_memory(declaration))
+        return begin_lifetime(declaration);
+    emit(OP_COPY, 0, address_of(declaration),
+         address_of(create_tmp_var_raw(TREE_TYPE(declaration))), size_of(declaration));
+    set_written_flags(declaration, false);
+}
+
+void pass_declaration(unsigned identifier)
+{
+    for (scope *block = body.innermost; block; block = block->outer)
+        for (size_t index = 0; block->has_label && index < block->declarations.size(); index++)
+            if (DECL_UID(block->declarations[index]) == identifier &&
+                has_own_storage(block->declarations[index]))
+                return lose_value(block->declarations[index]);
 }
 
 void enter_scope(const scope &block)
@@ -189,7 +209,8 @@ std::vector<variable_id> names_in_scope(position where, size_t most_globals)
     std::set<tree> names;
     std::vector<variable_id> found;
     for (tree declaration : declarations) {
-        if (!precedes(position_at(DECL_SOURCE_LOCATION(declaration)), where) || !names.insert(DECL_NAME(declaration)).second)
+        if (!precedes(position_at(DECL_SOURCE_LOCATION(declaration)), where) ||
+            !names.insert(DECL_NAME(declaration)).second)
             continue;
         bool is_data = VAR_P(declaration) || TREE_CODE(declaration) == PARM_DECL;
         if (!is_data || DECL_HAS_VALUE_EXPR_P(declaration))

@@ -93,6 +93,8 @@ static void translate_condition(gcond *statement)
         code.here = place.where;
     variable_id bit;
     if (!obstacle.empty()) {
+        let_operand_escape(left);
+        let_operand_escape(right);
         bit = unmodelled(bit_type(), obstacle);
     } else if ((relation == NE_EXPR || relation == EQ_EXPR) && integer_zerop(right)) {
         bit = is_nonzero(left);
@@ -175,8 +177,11 @@ static void translate_goto(tree target)
 static void translate_label(tree label)
 {
     define_label(destinations[label].label);
-    if (!DECL_ARTIFICIAL(label) && DECL_NAME(label))
-        emit(OP_LABEL).text = add_text(name_of(label));
+    if (DECL_ARTIFICIAL(label) || !DECL_NAME(label))
+        return;
+    emit(OP_LABEL).text = add_text(name_of(label));
+    for (scope *block = body.innermost; block; block = block->outer)
+        block->has_label = true;
 }
 
 static void translate_return(tree value)
