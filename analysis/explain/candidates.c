@@ -85,7 +85,7 @@ static void offer_for_range(struct symbolic *symbolic, GPtrArray *claims, form g
         offer(claims, form_replace(symbolic, goal, counter, high));
     if (low)
         offer(claims, form_replace(symbolic, goal, counter, low));
-    if (!low || !high)
+    if (!low || !high || form_version(symbolic, counter)->kind != VERSION_LOOP)
         return;
     form each =
         formula_new(symbolic->owner,

@@ -119,4 +119,9 @@ void rule_trim(struct derivation *derivation, struct step *step);
 /* decision.c */
 void step_decide(struct derivation *derivation, struct step *leaf);
 
+/* values.c */
+/* Sets the status and the values of a leaf, just after the decider gave that answer for it. */
+void step_find_values(struct derivation *derivation, struct step *leaf, GPtrArray *premises,
+                      form goal, enum answer answer);
+
 #endif

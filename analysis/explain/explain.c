@@ -154,7 +154,7 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
             continue;
         if (++count > MOST_CONFIRMS || !budget_left(&explainer->symbolic->budget))
             return count > MOST_CONFIRMS ? "more paths lead here than are shown"
-                                         : "the budget for explanations ran out";
+                                         : EXPLANATION_BUDGET_SPENT;
         struct derivation derivation =
             derivation_of(explainer, execution, account->finding, confirm);
         account_add(account, &derivation);
@@ -187,7 +187,7 @@ static const char *explain_check(struct explainer *explainer, check_id id, struc
         return "a leak is a property of whole runs, and has no condition at one place";
     budget->limit = MIN(inquiry->work, budget->spent + inquiry->work_per_check);
     if (!budget_left(budget))
-        return "the budget for explanations ran out";
+        return EXPLANATION_BUDGET_SPENT;
     const struct execution *execution = id ? execution_for(explainer, id) : NULL;
     if (!execution || execution->failure)
         return execution ? execution->failure : "it does not stand in a function of this file";

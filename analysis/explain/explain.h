@@ -8,6 +8,8 @@
 #include "analysis/prepare/program.h"
 #include "analysis/results/results.h"
 
+#define EXPLANATION_BUDGET_SPENT "the budget for explanations ran out"
+
 struct inquiry {
     /* Which checks to explain. */
     bool (*is_wanted)(const struct finding *finding, const void *data);

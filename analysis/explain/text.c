@@ -145,7 +145,7 @@ void explanation_print(GString *out, const char *file, const json_t *check)
 
 void explanation_print_key(GString *out, const json_t *checks)
 {
-    bool has_marks = false, has_omitted = false;
+    bool has_marks = false, has_omitted = false, is_spent = false;
     size_t first, second, third;
     const json_t *check, *condition, *given;
     json_array_foreach(checks, first, check)
@@ -154,6 +154,11 @@ void explanation_print_key(GString *out, const json_t *checks)
             json_array_foreach(json_object_get(condition, "givens"), third, given)
                 has_marks |= json_is_true(json_object_get(given, "needed"));
         }
+    json_array_foreach(checks, first, check)
+        is_spent |= !g_strcmp0(text_at(check, "limit"), EXPLANATION_BUDGET_SPENT);
+    if (is_spent)
+        g_string_append(out,
+                        "\nOne line at a time, or '--effort deep', leaves more of the budget.\n");
     if (has_marks || has_omitted)
         g_string_append_printf(out, "\n%s%s%s\n", has_marks ? "* marks what a proof needs." : "",
                                has_marks && has_omitted ? " " : "",

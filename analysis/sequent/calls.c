@@ -15,7 +15,10 @@ static const char *function_name(const struct runner *runner, function_id functi
 
 static const char *call_text(struct runner *runner, const char *name)
 {
-    return symbolic_text(runner->symbolic, "the call of '%s' at line %u", name, runner->line);
+    return symbolic_text(runner->symbolic,
+                         strchr(name, ' ') ? "the call of %s at line %u"
+                                           : "the call of '%s' at line %u",
+                         name, runner->line);
 }
 
 static const struct contract *contract_of(const struct runner *runner, function_id function)
