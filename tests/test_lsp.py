@@ -141,6 +141,11 @@ class Diagnostics(ServerTest):
         text = 'int t[2];\nint f(void) { return t[sizeof "\u00e9" - 1]; }\n'
         self.assertEqual(self.verify(text + "\n\n", stored=text.encode("latin-1"))["diagnostics"], [])
 
+    def test_unsaved_text_keeps_the_name_of_its_file(self):
+        self.start()
+        text = f"int t[1];\nint f(void) {{ return t[sizeof __FILE__ - {len(bytes(self.folder / 'a.c')) + 1}]; }}\n"
+        self.assertEqual(self.verify(text, stored="")["message"], "1 proved")
+
     def test_a_range_is_the_whole_expression(self):
         self.start(trigger="save")
         text = """#include <assert.h>

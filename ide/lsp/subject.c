@@ -166,9 +166,12 @@ char **subject_flags(const struct subject *subject, const char *path)
     g_strv_builder_addv(flags, (const char **)subject->flags);
     g_strv_builder_add_many(flags, "-fdiagnostics-plain-output", "-fdiagnostics-column-unit=byte",
                             NULL);
-    /* For an include whose name a macro gives, which a copy's folder cannot pass on. */
-    if (!g_str_equal(path, subject->document->path))
-        g_strv_builder_add_many(flags, "-idirafter", folder, NULL);
+    /* A copy's path ends in the file's, which is what __FILE__ should be. Its folder cannot pass on
+       an include whose name a macro gives. */
+    int prefix = (int)(strlen(path) - strlen(subject->document->path));
+    g_autofree char *renaming = g_strdup_printf("-fmacro-prefix-map=%.*s=", prefix, path);
+    if (prefix)
+        g_strv_builder_add_many(flags, renaming, "-idirafter", folder, NULL);
     return g_strv_builder_end(flags);
 }
 

@@ -13,7 +13,7 @@ export class ConditionsView implements vscode.TreeDataProvider<Row> {
   private readonly view = vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true });
   private readonly listeners: vscode.Disposable;
   private rows: Row[] = [];
-  private subject?: { document: vscode.TextDocument; version: number; line: number };
+  private subject?: { document: vscode.TextDocument; version: number; checks: string; line: number };
   private timer?: NodeJS.Timeout;
   private request?: vscode.CancellationTokenSource;
 
@@ -73,8 +73,19 @@ export class ConditionsView implements vscode.TreeDataProvider<Row> {
     this.changed.fire();
   }
 
+  /** A changed header or setting starts a run, although the text is the same. */
+  private isOutdated(): boolean {
+    if (!this.subject) return false;
+    const { document, version, checks } = this.subject;
+    return version !== document.version || checks !== this.checksOf(document);
+  }
+
+  private checksOf(document: vscode.TextDocument): string {
+    return JSON.stringify(this.server.verdictsOf(document.uri)?.checks ?? []);
+  }
+
   private async follow(): Promise<void> {
-    if (this.subject && this.subject.version !== this.subject.document.version) {
+    if (this.isOutdated()) {
       this.request?.cancel();
       this.subject = undefined;
       this.show([], invitation);
@@ -93,7 +104,7 @@ export class ConditionsView implements vscode.TreeDataProvider<Row> {
   private async explain(document: vscode.TextDocument, line: number): Promise<void> {
     this.request?.cancel();
     const { token } = (this.request = new vscode.CancellationTokenSource());
-    this.subject = { document, version: document.version, line };
+    this.subject = { document, version: document.version, checks: this.checksOf(document), line };
     this.show([]);
     try {
       const checks = await vscode.window.withProgress({ location: { viewId } }, () =>

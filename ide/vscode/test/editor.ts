@@ -1,4 +1,5 @@
 /** The packaged extension, as a user meets it. Each scene waits for what it expects, and leaves a screenshot. */
+import { writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { Page } from "playwright-core";
 import { build } from "./paths";
@@ -18,7 +19,7 @@ async function pick(page: Page, typed: string, expected?: string): Promise<void>
 const command = (page: Page, title: string) => pick(page, `>${title}`, title);
 const goTo = (page: Page, line: number, column: number) => pick(page, `:${line}:${column}`, `line ${line}`);
 
-const scenes: Record<string, (page: Page) => Promise<void>> = {
+const scenes: Record<string, (page: Page, project: string) => Promise<void>> = {
   async diagnostic(page) {
     await page.getByRole("treeitem", { name: "ring.c" }).dblclick();
     await see(page, ".squiggly-warning");
@@ -78,12 +79,32 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
     await command(page, "Problems: Focus on Problems View");
     await see(page, ".markers-panel .monaco-list-row", /vouch-div.*Ln 3/);
   },
+
+  async contract(page) {
+    await pick(page, "pick.c", "pick.c");
+    await see(page, ".statusbar-item", /Vouch: \d+ conditional/);
+    await goTo(page, 4, 14);
+    await page.keyboard.press("Control+.");
+    await see(page, ".action-widget .monaco-list-row.focused", "Insert the inferred 'requires");
+    await page.keyboard.press("Enter");
+    await see(page, ".codelens-decoration", /Vouch: \d+ proved; strength \d+%/);
+    await goTo(page, 3, 6);
+    await command(page, "Show or Focus Hover");
+    await see(page, ".monaco-hover", /uncovered/);
+  },
+
+  async settings(page, project) {
+    await page.keyboard.press("Escape");
+    writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify({ "vouch.flags": ["-Dat=0"] }));
+    await see(page, ".statusbar-item", /Vouch: not verified/);
+    await see(page, ".markers-panel .monaco-list-row", /does not compile/);
+  },
 };
 
-void withWorkbench(async (page) => {
+void withWorkbench(async (page, project) => {
   for (const [name, play] of Object.entries(scenes)) {
     try {
-      await play(page);
+      await play(page, project);
       console.log(`passed: ${name}`);
     } finally {
       await page.screenshot({ path: path.join(build, "screenshots", `${name}.png`), animations: "disabled" });

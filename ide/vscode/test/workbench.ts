@@ -64,6 +64,7 @@ function prepare(home: string): string {
   write("data/Machine/settings.json", JSON.stringify({ "vouch.path": vouch }));
   write("project/.vscode/tasks.json", JSON.stringify(tasks));
   write("project/other.c", "int main(int argc, char **argv)\n{\n    return 1 / (argc - 1);\n}\n");
+  write("project/pick.c", "/*@ ensures \\result >= 0; */\nint pick(const unsigned char *cells, int at)\n{\n    return cells[at];\n}\n");
   copyFileSync(sample, path.join(home, "project/ring.c"));
   return path.join(home, "project");
 }
@@ -91,7 +92,7 @@ async function browse(address: string, password: string, use: (page: Page) => Pr
   }
 }
 
-export async function withWorkbench(use: (page: Page) => Promise<void>): Promise<void> {
+export async function withWorkbench(use: (page: Page, project: string) => Promise<void>): Promise<void> {
   const home = mkdtempSync(path.join(tmpdir(), "vouch-test-"));
   const project = prepare(home);
   const password = randomUUID();
@@ -114,7 +115,7 @@ export async function withWorkbench(use: (page: Page) => Promise<void>): Promise
   try {
     const address = await addressIn(server.stdout);
     server.stdout.resume();
-    await browse(address, password, use);
+    await browse(address, password, (page) => use(page, project));
   } finally {
     stop();
     await ended;
