@@ -47,10 +47,6 @@ static inline char *job_time_reason(const struct job *job)
     return g_strdup_printf("the time limit of %u s was reached", job->options->timeout_seconds);
 }
 
-static inline char *job_memory_reason(const struct job *job)
-{
-    return g_strdup_printf("the memory limit of %u MiB was reached",
-                           job->options->memory_mebibytes);
-}
+char *job_memory_reason(const struct job *job);
 
 #endif

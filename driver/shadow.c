@@ -120,11 +120,10 @@ static void explain_failure(const struct job *job, struct process *compiler, GEr
     }
     if (!run_compiler(job, WITHOUT_PLUGIN, 0, compiler, error))
         return;
+    g_autofree char *lack = job_memory_reason(job);
     if (has_crashed(compiler))
-        g_set_error(
-            error, JOB_ERROR, JOB_GAVE_UP,
-            "the compiler crashed, most likely because the memory limit of %u MiB was reached",
-            job->options->memory_mebibytes);
+        g_set_error(error, JOB_ERROR, JOB_GAVE_UP,
+                    "the compiler crashed; perhaps the source nests too deeply, or %s", lack);
     else if (!process_succeeded(compiler))
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "the source does not compile:\n%s",
                     g_strchomp(compiler->errors));

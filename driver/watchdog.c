@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -130,8 +131,9 @@ static bool start_thread(struct watch *watch)
     pthread_t thread;
     int failure = 1;
     pthread_attr_init(&attributes);
-    /* A limit on address space may rule out the full size. */
-    for (size_t size = STACK_BYTES; failure && size >= SIGNAL_STACK_BYTES; size /= 8) {
+    /* A limit on address space must leave most of it to the heap. */
+    size_t largest = MIN(STACK_BYTES, address_space_limit() / 8);
+    for (size_t size = largest; failure && size >= SIGNAL_STACK_BYTES; size /= 8) {
         pthread_attr_setstacksize(&attributes, size);
         failure = pthread_create(&thread, &attributes, run_analyses, watch);
     }
@@ -184,6 +186,14 @@ static double seconds_of_share(struct watch *watch, double seconds)
     return seconds;
 }
 
+/* Under `ulimit -v` an allocation fails, and the libraries take that as a reason to crash. */
+static bool lacks_address_space(void)
+{
+    size_t size = MIN(address_space_limit() / 4, STACK_BYTES);
+    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == MAP_FAILED || munmap(room, size) != 0;
+}
+
 static enum outcome wait_for_analyses(struct watch *watch, double seconds)
 {
     for (unsigned tick = 0, step = 1; !finishes_within(watch, step); tick += step) {
@@ -192,7 +202,7 @@ static enum outcome wait_for_analyses(struct watch *watch, double seconds)
         double left =
             seconds - cpu_seconds_used() - seconds_to_report - mebibytes * seconds_per_mebibyte;
         if (crash_signal)
-            return OUTCOME_CRASHED;
+            return lacks_address_space() ? OUTCOME_OUT_OF_MEMORY : OUTCOME_CRASHED;
         if (mebibytes > watch->job->options->memory_mebibytes)
             return OUTCOME_OUT_OF_MEMORY;
         if (left <= 0)

@@ -169,7 +169,11 @@ static xmlDoc *parse(const char *text, size_t length, GError **error)
                       XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                           XML_PARSE_NOBLANKS | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES);
     const xmlError *problem = xmlGetLastError();
-    if (!document && problem && problem->message)
+    /* libxml2's own words for this name a flag that only programmers can give. */
+    if (!document && problem && strstr(problem->message ?: "", "Excessive depth"))
+        g_set_error(error, WITNESS_ERROR, 0, "line %d: it nests more than %d deep", problem->line,
+                    problem->int1);
+    else if (!document && problem && problem->message)
         g_set_error(error, WITNESS_ERROR, 0, "it is not GraphML: line %d: %.*s", problem->line,
                     (int)strcspn(problem->message, "\n"), problem->message);
     else if (!document)

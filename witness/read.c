@@ -9,7 +9,9 @@
 #include "witness/yaml.h"
 
 enum {
-    LARGEST_MEBIBYTES = 256
+    LARGEST_MEBIBYTES = 256,
+    LONGEST_EXPRESSION = 1 << 20,
+    DEEPEST_BRACKETS = 10000
 };
 
 static bool is_xml(const char *text, size_t length)
@@ -39,6 +41,37 @@ static struct witness *parse_as_saved(const char *text, size_t length, GError **
     return parse(text, length, NULL) ?: parse(repaired, strlen(repaired), error);
 }
 
+/* Expressions go on to GCC, whose parser has no limits but its stack and its patience. */
+static bool is_within_limits(const char *expression, GError **error)
+{
+    size_t length = 0;
+    int depth = 0;
+    for (; expression && expression[length] && depth <= DEEPEST_BRACKETS; length++)
+        depth += !!strchr("([", expression[length]) - !!strchr(")]", expression[length]);
+    if (depth > DEEPEST_BRACKETS)
+        g_set_error(error, WITNESS_ERROR, 0, "an expression nests more than %d deep",
+                    DEEPEST_BRACKETS);
+    else if (length > LONGEST_EXPRESSION)
+        g_set_error(error, WITNESS_ERROR, 0, "an expression is longer than %d MiB",
+                    LONGEST_EXPRESSION >> 20);
+    return depth <= DEEPEST_BRACKETS && length <= LONGEST_EXPRESSION;
+}
+
+static bool has_modest_expressions(const struct witness *witness, GError **error)
+{
+    bool fits = true;
+    FOR_EACH(const struct witness_node, node, witness->nodes)
+        fits = fits && is_within_limits(node->invariant, error);
+    FOR_EACH(const struct witness_edge, edge, witness->edges)
+        fits = fits && is_within_limits(edge->assumption, error);
+    FOR_EACH(const struct witness_invariant, invariant, witness->invariants)
+        fits = fits && is_within_limits(invariant->value, error) &&
+               is_within_limits(invariant->ensures, error);
+    FOR_EACH(const struct waypoint, waypoint, witness->waypoints)
+        fits = fits && is_within_limits(waypoint->constraint, error);
+    return fits;
+}
+
 struct witness *witness_read(const char *path, GError **error)
 {
     g_autoptr(GMappedFile) file = file_is_within(path, LARGEST_MEBIBYTES, error)
@@ -47,6 +80,8 @@ struct witness *witness_read(const char *path, GError **error)
     struct witness *witness = file ? parse_as_saved(g_mapped_file_get_contents(file),
                                                     g_mapped_file_get_length(file), error)
                                    : NULL;
+    if (witness && !has_modest_expressions(witness, error))
+        g_clear_pointer(&witness, witness_free);
     g_prefix_error(error, "cannot read the witness '%s': ", path);
     return witness;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/system/process.h"
 #include "analysis/version.h"
 
 void key_add_number(GChecksum *key, uint64_t number)
@@ -56,12 +57,11 @@ static void add_build(GChecksum *key, const char *installation)
 
 static void add_options(GChecksum *key, const struct options *options)
 {
-    const uint32_t numbers[] = {options->properties,       options->engine,
-                                options->effort,           options->timeout_seconds,
-                                options->memory_mebibytes, options->svcomp,
-                                options->wants_invariants, options->whole_program,    options->properties_chosen,
-                                options->witness_formats,  options->witnesses_chosen,
-                                options->keeps_outline};
+    const uint32_t numbers[] = {
+        options->properties,       options->engine,           options->effort,
+        options->timeout_seconds,  options->memory_mebibytes, options->svcomp,
+        options->wants_invariants, options->whole_program,    options->properties_chosen,
+        options->witness_formats,  options->witnesses_chosen, options->keeps_outline};
     key_add_bytes(key, numbers, sizeof numbers);
     key_add_number(key, options->report == REPORT_UNPROVED); /* which adds notes */
     key_add_text(key, options->error_function);
@@ -77,6 +77,7 @@ GChecksum *key_new(const char *kind, const char *installation, const struct opti
     key_add_text(key, kind);
     add_build(key, installation);
     add_options(key, options);
+    key_add_number(key, address_space_limit()); /* a solver that lacks memory just gives up */
     return key;
 }
 

@@ -184,3 +184,10 @@ double cpu_seconds_used(void)
 {
     return seconds_of(RUSAGE_SELF) + seconds_of(RUSAGE_CHILDREN);
 }
+
+uint64_t address_space_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur;
+}

@@ -46,6 +46,9 @@ char *process_ending(const struct process *process);
 /* The CPU time of this process and of the children that it has waited for. */
 double cpu_seconds_used(void);
 
+/* What `ulimit -v` allows, in bytes; without one, the largest number. */
+uint64_t address_space_limit(void);
+
 /* A descriptor that children do not inherit, or -1. */
 int memory_file_new(GError **error);
 /* The whole contents, followed by a zero byte that `length` (optional) does not count. */
