@@ -10,6 +10,7 @@ GChecksum *job_key(const struct job *job, const char *kind)
     GChecksum *key = key_new(kind, installation, job->options);
     key_add_stamp(key, "/proc/self/exe"); /* which a rebuild may have replaced since it started */
     key_add_number(key, job->options->witness_folder != NULL); /* proofs then seek invariants */
+    key_add_number(key, address_space_limit()); /* a solver that lacks memory just gives up */
     return key;
 }
 

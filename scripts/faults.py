@@ -61,6 +61,8 @@ def small_disk(folder: Path) -> Iterator[None]:
 class Injector:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.build, self.scratch = build, scratch
+        # A shell's background jobs ignore it, and so would the victims.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         self.references: dict[Subject, Reference] = {}
         subprocess.run(["gcc", "-O1", "-D_GNU_SOURCE", "-shared", "-fPIC", "-ftls-model=initial-exec",
                         ROOT / "scripts/fault_trigger.c", "-o", scratch / "trigger.so"], check=True)

@@ -77,13 +77,13 @@ GChecksum *key_new(const char *kind, const char *installation, const struct opti
     key_add_text(key, kind);
     add_build(key, installation);
     add_options(key, options);
-    key_add_number(key, address_space_limit()); /* a solver that lacks memory just gives up */
     return key;
 }
 
 char *key_of_view(const char *installation, const struct options *options, const char *trace)
 {
     g_autoptr(GChecksum) key = key_new("view", installation, options);
+    key_add_number(key, address_space_limit());
     key_add_text(key, trace);
     return g_strdup(g_checksum_get_string(key));
 }
