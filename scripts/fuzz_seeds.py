@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import subprocess
+import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,10 @@ def matches(expression: bytes, *patterns: str) -> list[bytes]:
     return sorted({match for text in contents(*patterns) for match in re.findall(expression, text)})
 
 
+def digest(body: bytes) -> bytes:
+    return hashlib.sha256(body).hexdigest().encode()
+
+
 @cache
 def unit_of(source: Path, build: Path) -> bytes:
     return subprocess.run(["gcc", f"-fplugin={build}/vouch.so", "-fplugin-arg-vouch-shadow=/dev/stdout", "-w",
@@ -45,8 +50,7 @@ def units(build: Path) -> list[bytes]:
 
 def sections(build: Path) -> list[bytes]:
     payloads = [b"/src\0" + unit for unit in units(build)]
-    records = [f"vouch-embedded 1 {len(payload)} {hashlib.sha256(payload).hexdigest()}\n".encode() + payload
-               for payload in payloads]
+    records = [b"vouch-embedded 1 %d %s\n%s" % (len(payload), digest(payload), payload) for payload in payloads]
     return [*records, b"\0\0".join(records[-2:])]
 
 
@@ -68,6 +72,18 @@ def messages(_: Path) -> list[bytes]:
     return [*framed, b"".join(framed), b"Content-Type: text\r\n".join(framed[:2])]
 
 
+def replies(build: Path) -> list[bytes]:
+    """The parcels come from the cache, where they follow a checksum."""
+    with tempfile.TemporaryDirectory() as cache_folder:
+        subprocess.run([build / "vouch", "check", "--effort=build", f"--cache={cache_folder}", "faulty.c", "sound.c"],
+                       cwd=ROOT / "tests/data/faults", capture_output=True, check=False)
+        parcels = [entry.read_bytes()[32:] for entry in Path(cache_folder).glob("*/*")]
+    version, = matches(rb'VOUCH_VERSION "(.*)"', "analysis/version.h")
+    frames = [b"vouch-frame 1 %s 0123456789abcdef %s 4 %s\nbody\n" % (version, kind, digest(b"body"))
+              for kind in (b"pulse", b"answer", b"failure")]
+    return [*sorted(parcels), *frames, b"Welcome\n" + b"".join(frames), *contents("tests/data/cluster/*.frame")]
+
+
 def sources(_: Path) -> list[bytes]:
     return [text for text in contents("tests/cases/frontend/*.c", "tests/data/*/*.c") if len(text) < SMALL]
 
@@ -79,6 +95,8 @@ SEEDS = {
     "expression": Seeds(expressions, ["witness/validate/expression.c", "witness/clauses/from_c.c"]),
     "property": Seeds(properties, ["analysis/options/properties.c"]),
     "framing": Seeds(messages, ["ide/framing.c"]),
+    "worker": Seeds(replies, ["driver/executor/frame.c"]),
+    "stored": Seeds(lambda _: contents("tests/data/report/*.json"), ["analysis/results/*.c"]),
     "witness": Seeds(lambda _: contents("tests/data/witnesses/*.graphml", "tests/data/witnesses/*.yml"),
                      ["witness/*read.c", "witness/graphml_keys.h"]),
     "settings": Seeds(lambda _: [*matches(rb"(?s)```ini\n(.*?)```", "docs/*.md"), *contents("tests/data/*/.vouch.ini")],

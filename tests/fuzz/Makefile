@@ -10,9 +10,10 @@ FLAGS := -std=c11 -D_GNU_SOURCE -I. -O1 -g1 -MMD -MP $(shell pkg-config --cflags
 
 SOURCES := $(wildcard $(patsubst %,analysis/%/*.c,acsl options results specification system triage)) \
     $(patsubst %,analysis/cfa/%.c,flow opcodes print storage unit validate) \
-    $(patsubst %,witness/%.c,clauses/from_c clauses/operand graphml_read locate read) \
+    $(patsubst %,witness/%.c,clauses/from_c clauses/operand files graphml_read locate parcel read) \
     $(patsubst %,witness/%.c,validate/expression witness yaml_read yaml_tree) \
-    $(wildcard witness/outline/*.c) driver/embedded.c ide/framing.c tests/fuzz/support.c
+    $(wildcard witness/outline/*.c) analysis/sharing/dossier.c driver/embedded.c driver/executor/frame.c \
+    ide/framing.c tests/fuzz/support.c
 
 .SECONDARY:
 .DELETE_ON_ERROR:
