@@ -269,6 +269,15 @@ class LaunchTest(DebuggerTest):
         self.assertEqual(self.lines(debugger, "stepBack", 3), [5, 4, 3])
         self.assertEqual(debugger.move("continue"), ("exception", "push", 4))
 
+    def test_the_witness_of_a_library_function(self):
+        text = ("int sum(const unsigned char *p, unsigned long n, int *out) {\n if (n < 2 || p[0] != 7)\n  return 0;\n"
+                " *out = 0;\n for (unsigned long i = 1; i < n; i++)\n  *out = p[i] |\n   p[i + 1];\n return 1;\n}\n")
+        self.write("a.c", text)
+        self.compile("-c", "a.c")
+        for witness in "a.vouch-1.graphml", "a.vouch-1.yml":
+            debugger = self.launch(text, witness=witness)
+            self.assertEqual((debugger.halt(), debugger.evaluate("i + 1 - n")), (("exception", "sum", 7), "0"))
+
     def test_the_witness_of_a_sequence_of_calls(self):
         text = "static int cells[2], top;\nvoid push(int x) {\n if (top <= 2)\n  cells[top++] = x;\n}\n"
         self.write("a.c", text)
@@ -276,7 +285,7 @@ class LaunchTest(DebuggerTest):
         for witness in "a.vouch-1.graphml", "a.vouch-1.yml":
             debugger = self.launch(text, witness=witness)
             self.assertEqual((debugger.halt(), debugger.evaluate("top")), (("exception", "push", 4), "3"))
-        with self.assertRaisesRegex(Refused, "with the witness's calls"):
+        with self.assertRaisesRegex(Refused, "with the witness's caller"):
             self.launch(text.replace("2", "3"), witness=witness)
 
     def test_flags_come_from_the_compilation_database(self):

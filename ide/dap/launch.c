@@ -1,7 +1,6 @@
 #include "ide/dap/launch.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "analysis/options/settings.h"
@@ -71,20 +70,34 @@ static char *absolute(const char *path)
     return path && *path ? g_canonicalize_filename(path, NULL) : NULL;
 }
 
-/* No format can say in which order a module's functions are called, so Vouch lists that apart. */
-static char *calls_in(const char *path)
+static uint32_t target_line(const struct witness *witness)
 {
-    static const char opening[] = ": __calls = {";
-    struct witness *witness = path ? witness_read(path, NULL) : NULL;
+    g_autoptr(GPtrArray) path = witness->nodes->len ? witness_violation_path(witness) : NULL;
+    if (path && path->len)
+        return ((const struct witness_edge *)path->pdata[path->len - 1])->start_line;
+    uint32_t line = 0;
+    FOR_EACH(const struct waypoint, waypoint, witness->waypoints)
+        line = waypoint->location.line;
+    return line;
+}
+
+/* Neither format can describe a library's caller: its memory, or the order of its calls. Vouch
+   lists those apart, where a validation does not read them, so that run is sought again. */
+static void adopt_caller(struct launch *launch)
+{
+    struct witness *witness = launch->witness ? witness_read(launch->witness, NULL) : NULL;
     if (!witness)
-        return NULL;
-    const char *list = strstr(witness->initial_values ?: "", opening);
+        return;
+    const char *values = witness->initial_values;
     FOR_EACH(struct witness_node, node, witness->nodes)
-        list = list ?: strstr(node->initial_values ?: "", opening);
-    char *calls =
-        list ? g_strndup(list + strlen(opening), strcspn(list + strlen(opening), "}")) : NULL;
+        values = values ?: node->initial_values;
+    if (values &&
+        g_regex_match_simple(": __(calls|blocks|earlier_\\w+) = {", values, G_REGEX_RAW, 0)) {
+        launch->caller = g_strdup(values);
+        launch->line = target_line(witness);
+        g_clear_pointer(&launch->witness, g_free);
+    }
     witness_free(witness);
-    return calls;
 }
 
 static bool read_request(struct launch *launch, json_t *request, GError **error)
@@ -109,11 +122,9 @@ static bool read_request(struct launch *launch, json_t *request, GError **error)
         return false;
     launch->program = absolute(program);
     launch->witness = absolute(witness);
-    launch->calls = calls_in(launch->witness);
-    if (launch->calls)
-        g_clear_pointer(&launch->witness, g_free);
     launch->file = absolute(file) ?: absolute(program);
     launch->line = (uint32_t)MAX(line, 0);
+    adopt_caller(launch);
     launch->stops_on_entry = stops_on_entry;
     launch->arguments.options = options_default(launch->witness ? SCOPE_VALIDATE : SCOPE_COMPILE);
     g_ptr_array_add(launch->arguments.files, launch->program);
@@ -145,6 +156,6 @@ void launch_free(struct launch *launch)
     g_free(launch->program);
     g_free(launch->witness);
     g_free(launch->file);
-    g_free(launch->calls);
+    g_free(launch->caller);
     g_free(launch);
 }

@@ -12,7 +12,7 @@ struct launch {
     char *program;              /* absolute, as are the next two */
     char *witness;              /* or NULL */
     char *file;                 /* in which the violation stands */
-    char *calls;                /* the sequence that takes the witness's place, or NULL */
+    char *caller;               /* what a witness, which is then not set, lists of one; or NULL */
     uint32_t line;              /* of the violation, or 0 for any */
     struct arguments arguments; /* as a command would have them */
     bool stops_on_entry;

@@ -1,6 +1,7 @@
 #include "ide/dap/search.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -31,10 +32,29 @@ struct search {
     GError *error;
 };
 
-static bool makes_calls(const struct finding *finding, const char *calls)
+static bool has_caller(const struct finding *finding, const char *caller)
 {
-    return finding->inputs && finding->inputs->len &&
-           g_strcmp0(g_array_index(finding->inputs, struct input, 0).value, calls) == 0;
+    bool has_lists = false;
+    FOR_EACH(const struct input, input, finding->inputs) {
+        if (!input->is_memory || !g_str_has_prefix(input->source, "__") || !*input->value)
+            continue;
+        g_autofree char *entry = g_strdup_printf(": %s = {%s}", input->source, input->value);
+        if (!strstr(caller, entry))
+            return false;
+        has_lists = true;
+    }
+    return has_lists;
+}
+
+/* A witness gives the line of the statement, and none for a failure in another file. */
+static bool is_witnessed(const struct search *search, const struct finding *finding)
+{
+    const struct launch *launch = search->launch;
+    struct spot spot = places_locate(search->places, &finding->place);
+    struct spot start = places_locate(search->places, &finding->statement);
+    return finding->inputs && has_caller(finding, launch->caller) &&
+           (!paths_agree(spot.path, launch->program) || spot.line == launch->line ||
+            (start.line <= launch->line && launch->line < spot.line));
 }
 
 static bool is_wanted(const struct search *search, const struct finding *finding)
@@ -52,8 +72,7 @@ static void see_violation(void *data, const struct finding *finding,
                           uint64_t steps)
 {
     struct search *search = data;
-    const char *calls = search->launch->calls;
-    if (!is_wanted(search, finding) || (calls && !makes_calls(finding, calls)))
+    if (!(search->launch->caller ? is_witnessed : is_wanted)(search, finding))
         return;
     search->found = (struct counterexample){finding, playback_new(interpreter, scenario, steps)};
     if (!search->found.playback)
@@ -120,9 +139,9 @@ static void explain_absence(const struct search *search, const struct results *r
     g_autofree char *name = g_path_get_basename(launch->file);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "no violation was found in '%s'", name);
-    if (launch->calls) {
+    if (launch->caller) {
         g_set_error(error, DAP_ERROR, 0,
-                    "%s with the witness's calls; if it has changed, build it again", text->str);
+                    "%s with the witness's caller; if it has changed, build it again", text->str);
         return;
     }
     if (launch->line)
