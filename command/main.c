@@ -14,6 +14,7 @@ static const struct {
     enum exit_status (*run)(struct arguments *arguments);
 } commands[] = {
     {"explain", SCOPE_EXPLAIN, command_explain},
+    {"coverage", SCOPE_COVERAGE, command_coverage},
     {"lsp", SCOPE_COMPILE | SCOPE_SERVER, command_lsp},
     {"annotate", SCOPE_ANNOTATE, command_annotate},
     {"extract", SCOPE_EXTRACT, command_extract},

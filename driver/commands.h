@@ -7,6 +7,7 @@
 enum exit_status command_annotate(struct arguments *arguments);
 enum exit_status command_extract(struct arguments *arguments);
 enum exit_status command_explain(struct arguments *arguments);
+enum exit_status command_coverage(struct arguments *arguments);
 enum exit_status command_check(struct arguments *arguments);
 enum exit_status command_link(struct arguments *arguments);
 enum exit_status command_report(struct arguments *arguments);

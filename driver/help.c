@@ -36,6 +36,8 @@ static const char usage[] =
     "      Answer one request of '--executor', over standard input and output.\n"
     "  vouch explain FILE[:LINE] [OPTION...] [-- COMPILER-FLAG...]\n"
     "      Show each check on the line as verification conditions, and what would prove them.\n"
+    "  vouch coverage FILE [OPTION...] [-- COMPILER-FLAG...]\n"
+    "      Show what the file's ACSL leaves unsaid. Ends with 'strength: N%'.\n"
     "  gcc -fplugin=vouch [-fplugin-arg-vouch-KEY[=VALUE]...] -c FILE\n"
     "      Verify while compiling. KEY is any option of 'check' that is not marked *.\n"
     "  vouch --help | --version\n";
@@ -72,5 +74,6 @@ void help_print(FILE *stream)
     print_options(stream, "annotate", SCOPE_ANNOTATE);
     print_options(stream, "extract", SCOPE_EXTRACT);
     print_options(stream, "explain", SCOPE_EXPLAIN);
+    print_options(stream, "coverage", SCOPE_COVERAGE);
     fputs(closing, stream);
 }

@@ -11,6 +11,7 @@
 #include "analysis/cache/store.h"
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
+#include "driver/coverage.h"
 #include "driver/inquiry.h"
 #include "driver/shadow.h"
 #include "driver/watchdog.h"
@@ -79,6 +80,7 @@ G_NORETURN static void run_child(const struct job *job, const struct translation
     struct job rest = *job;
     rest.deadline = seconds;
     is_repeatable = is_repeatable && inquire_for_notes(&rest, translation->unit, results);
+    is_repeatable &= coverage_add_notes(&rest, translation->unit, results);
     GVariant *witnesses = make_witnesses(results, job, &is_repeatable);
     if (!job->options->monitoring)
         drop_inputs(results);

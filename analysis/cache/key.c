@@ -64,6 +64,7 @@ static void add_options(GChecksum *key, const struct options *options)
         options->witness_formats,  options->witnesses_chosen, options->keeps_outline};
     key_add_bytes(key, numbers, sizeof numbers);
     key_add_number(key, options->report == REPORT_UNPROVED); /* which adds notes */
+    key_add_number(key, options->coverage);                  /* likewise */
     key_add_text(key, options->error_function);
     key_add_text(key, options->error_label);
     for (char **entry = options->entries; entry && *entry; entry++)

@@ -184,6 +184,30 @@ SETTER(set_detail_time)
     return g_str_equal(value, "0") || set_number(&options->detail_seconds, row, value, error);
 }
 
+SETTER(set_function)
+{
+    g_free(options->function);
+    options->function = g_strdup(value);
+    return true;
+}
+
+SETTER(set_compare)
+{
+    g_free(options->compared_file);
+    options->compared_file = g_strdup(value);
+    return true;
+}
+
+SETTER(set_least_strength)
+{
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(value, 10, 0, 100, &number, NULL))
+        return refuse(row, value, "a whole number from 0 to 100", error);
+    options->least_strength = (uint32_t)number;
+    return true;
+}
+
+SWITCH_SETTER(coverage)
 SWITCH_SETTER(update_baseline)
 SWITCH_SETTER(skip)
 SWITCH_SETTER(no_record)
@@ -209,8 +233,8 @@ CHOICE_SETTER(format, FORMAT_YAML)
 enum {
     ANALYSING = SCOPE_COMPILE | SCOPE_CHECK,
     EXCHANGING = SCOPE_ANNOTATE | SCOPE_EXTRACT | SCOPE_EXPLAIN,
-    COMMANDS = EXCHANGING | SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
-    EVERYWHERE = EXCHANGING | SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
+    COMMANDS = EXCHANGING | SCOPE_COVERAGE | SCOPE_VALIDATE | SCOPE_CHECK | SCOPE_REPLAY,
+    EVERYWHERE = EXCHANGING | SCOPE_COVERAGE | SCOPE_VALIDATE | ANALYSING | SCOPE_REPLAY
 };
 
 const struct option_row option_table[] = {
@@ -220,8 +244,8 @@ const struct option_row option_table[] = {
     {"engine", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
      "auto|bmc|kind|lpi|predicate|symex|intervals|guess|arrays|inference", "Which engine decides",
      set_engine},
-    {"effort", SCOPE_EXPLAIN | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE, "build|deep",
-     "A small, repeatable budget, or until the timeout", set_effort},
+    {"effort", SCOPE_EXPLAIN | SCOPE_COVERAGE | SCOPE_ANNOTATE | ANALYSING | SCOPE_VALIDATE,
+     "build|deep", "A small, repeatable budget, or until the timeout", set_effort},
     {"timeout", EVERYWHERE, "SECONDS", "CPU time limit, children included", set_timeout},
     {"memory", EVERYWHERE, "MIB", "Memory limit", set_memory},
     {"report", ANALYSING | SCOPE_REPORT, "violated|unproved|all", "Which verdicts are printed",
@@ -255,7 +279,13 @@ const struct option_row option_table[] = {
     {"derivation", SCOPE_EXPLAIN, NULL, "Show how each condition is derived", set_derivation},
     {"step", SCOPE_EXPLAIN, NULL, "Pick each rule of the derivation yourself", set_step},
     {"smt", SCOPE_EXPLAIN, NULL, "Print the conditions as an SMT-LIB script", set_smt},
-    {"json", SCOPE_EXPLAIN, NULL, "Print JSON", set_json},
+    {"function", SCOPE_COVERAGE, "NAME", "Measure only this function", set_function},
+    {"compare", SCOPE_COVERAGE, "OTHER.c", "Rank against another specification of the same code",
+     set_compare},
+    {"min-strength", SCOPE_COVERAGE, "PERCENT", "Fail if the strength is lower",
+     set_least_strength},
+    {"coverage", ANALYSING, NULL, "Give the strength of each contract as a note", set_coverage},
+    {"json", SCOPE_EXPLAIN | SCOPE_COVERAGE, NULL, "Print JSON", set_json},
     {"data-model", COMMANDS, "ILP32|LP64", "The sizes of long and pointers", set_data_model},
     {"svcomp", EVERYWHERE, NULL, "Follow the conventions of SV-COMP tasks", set_svcomp},
     {"embed", SCOPE_COMPILE, NULL, "Store the unit in the object, for 'vouch link'", set_embed},
@@ -284,7 +314,7 @@ struct options options_default(enum option_scope scope)
         .by_function = true,
         .detail_seconds = DETAIL_SECONDS,
         .properties = PROPERTIES_DEFAULT,
-        .effort = build || scope == SCOPE_EXPLAIN ? EFFORT_BUILD : EFFORT_DEEP,
+        .effort = build || scope & (SCOPE_EXPLAIN | SCOPE_COVERAGE) ? EFFORT_BUILD : EFFORT_DEEP,
         .timeout_seconds = build ? BUILD_SECONDS : command_seconds,
         .memory_mebibytes = build ? BUILD_MEBIBYTES : COMMAND_MEBIBYTES,
         .whole_program = !build,
@@ -297,6 +327,8 @@ void options_clear(struct options *options)
     g_clear_pointer(&options->given, g_ptr_array_unref);
     g_free(options->baseline_file);
     g_free(options->output_file);
+    g_free(options->function);
+    g_free(options->compared_file);
     g_free(options->error_function);
     g_free(options->error_label);
     g_strfreev(options->entries);

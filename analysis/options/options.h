@@ -90,6 +90,7 @@ enum option_scope {
     SCOPE_ANNOTATE = 1 << 8,
     SCOPE_EXTRACT = 1 << 9,
     SCOPE_EXPLAIN = 1 << 12,
+    SCOPE_COVERAGE = 1 << 13,
 };
 
 /* What concerns the analyses must also be in the cache's key: see analysis/cache/key.c. */
@@ -103,7 +104,7 @@ struct options {
     uint32_t timeout_seconds;
     uint32_t memory_mebibytes;
     bool svcomp;
-    bool whole_program; /* not a build: main, if there is one, is the only entry point */
+    bool whole_program;    /* not a build: main, if there is one, is the only entry point */
     bool wants_invariants; /* the engines also try what inference has proved without any */
     const struct monitoring *monitoring; /* for a source with a witness written into it */
 
@@ -133,6 +134,9 @@ struct options {
     bool keeps_outline; /* prepare `contracts` even without annotations */
     bool all_givens, derivation, step, smt, json;
     enum extracted_format format;
+    bool coverage; /* adds notes, and so is in the cache's key */
+    char *function, *compared_file;
+    uint32_t least_strength;
 };
 
 /* One row of the option table. */

@@ -110,6 +110,8 @@ struct execution *execution_of_function(struct symbolic *symbolic, function_id f
 /* For the specification's fact with that index. */
 struct execution *execution_of_lemma(struct symbolic *symbolic, uint32_t index);
 
+/* A copy that can be changed. */
+struct path *path_fork(struct symbolic *symbolic, const struct path *path);
 /* What a variable holds at the end of the path, or NULL. It is not unfolded. */
 form path_value(const struct path *path, variable_id variable);
 /* A formula of the specification, read at the end of the path. NULL if it names a label that the

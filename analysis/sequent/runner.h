@@ -17,7 +17,6 @@ struct runner {
 };
 
 /* state.c */
-struct path *path_fork(struct symbolic *symbolic, const struct path *path);
 void path_set(struct path *path, variable_id variable, form value);
 /* Sets the line, unless it has one, and the moment. */
 struct statement *path_add(struct runner *runner, struct path *path, struct statement statement);
