@@ -27,7 +27,8 @@ def wait_until(what: str, condition: Callable[[], Any]) -> Any:
 
 def free_ports(count: int) -> list[int]:
     with contextlib.ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+        ports = [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    return ports
 
 
 def listening_addresses(port: int) -> set[str]:

@@ -8,10 +8,6 @@
 
 #define UNCONFIRMED_REASON "a worker's counterexample did not replay here"
 
-enum {
-    WORK_FOR_GIVENS = 10 * WORK_PER_SECOND
-};
-
 struct merger {
     const struct program *program;
     const gint *stop;
@@ -171,7 +167,7 @@ static bool is_proved(const struct merger *merger, check_id check)
 
 /* Sets `given` for the entry point, if it reaches both an unsure proof and an unproved check. */
 static void find_givens(const struct merger *merger, const GArray *reached, function_id harness,
-                        const bool *is_unsure, check_id *given, struct budget *budget)
+                        const bool *is_unsure, check_id *given)
 {
     g_autofree bool *is_doubtful = g_new0(bool, merger->program->unit->checks->len);
     bool has_doubts = false, is_needed = false;
@@ -184,11 +180,34 @@ static void find_givens(const struct merger *merger, const GArray *reached, func
     if (!has_doubts || !is_needed)
         return;
     struct terms *terms = terms_new();
-    struct model *model = model_build(merger->program, harness, terms, 0, budget);
+    struct budget budget = {.limit = G_MAXINT64, .stop = merger->stop};
+    struct model *model = model_build(merger->program, harness, terms, 0, &budget);
     if (model)
         givens_find(model, is_doubtful, given);
     model_free(model);
     terms_free(terms);
+}
+
+/* Only where a share has built a model, so this takes no longer than that did. */
+static void find_givens_again(const struct merger *merger, const bool *is_unsure, check_id *given)
+{
+    g_autoptr(GHashTable) modelled = g_hash_table_new(NULL, NULL);
+    for (guint number = 0; number < merger->dossiers->len; number++) {
+        gsize count = 0;
+        const function_id *harnesses =
+            g_variant_get_fixed_array(((struct dossier *)merger->dossiers->pdata[number])->modelled,
+                                      &count, sizeof *harnesses);
+        while (count--)
+            g_hash_table_add(modelled, GUINT_TO_POINTER(harnesses[count]));
+    }
+    struct call_graph *graph = call_graph_new(merger->program->unit);
+    FOR_EACH(const struct entry_point, entry, merger->program->entries) {
+        if (!g_hash_table_contains(modelled, GUINT_TO_POINTER(entry->harness)))
+            continue;
+        g_autoptr(GArray) reached = call_graph_checks(graph, entry->harness);
+        find_givens(merger, reached, entry->harness, is_unsure, given);
+    }
+    call_graph_free(graph);
 }
 
 /* A share doubts the checks of the others, and names one doubt for each proof. Where another share
@@ -211,13 +230,7 @@ static void qualify_proofs(const struct merger *merger)
             given[check] = is_stale ? 0 : theirs[check];
         }
     }
-    struct budget budget = {.limit = WORK_FOR_GIVENS, .stop = merger->stop};
-    struct call_graph *graph = call_graph_new(unit);
-    FOR_EACH(const struct entry_point, entry, merger->program->entries) {
-        g_autoptr(GArray) reached = call_graph_checks(graph, entry->harness);
-        find_givens(merger, reached, entry->harness, is_unsure, found, &budget);
-    }
-    call_graph_free(graph);
+    find_givens_again(merger, is_unsure, found);
     FOR_EACH_ID(check, unit->checks) {
         check_id doubt = is_unsure[check] ? found[check] : given[check];
         if (doubt && is_proved(merger, check))

@@ -5,6 +5,7 @@
 
 #include "analysis/engine/engines.h"
 #include "analysis/engine/ledger.h"
+#include "analysis/sharing/share.h"
 
 enum {
     FIRST_SLICE = 6000, /* for each share */
@@ -96,6 +97,8 @@ static bool provide(struct schedule *schedule, enum engine_needs needs)
     task->budget.limit = task->work_limit;
     bool is_provided = task_provide(task, needs);
     charge(schedule, "model", before);
+    if (schedule->supervision->share)
+        share_note_model(schedule->supervision->share, task->harness, task->whole_model);
     return is_provided;
 }
 

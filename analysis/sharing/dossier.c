@@ -4,7 +4,13 @@
 #include "analysis/sharing/counterexample.h"
 #include "analysis/system/process.h"
 
-#define DOSSIER_TYPE "(aybdda" COUNTEREXAMPLE_TYPE "au)"
+#define DOSSIER_TYPE "(aybdda" COUNTEREXAMPLE_TYPE "auau)"
+
+static GVariant *pack_numbers(const GArray *numbers)
+{
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, numbers ? numbers->data : NULL,
+                                     numbers ? numbers->len : 0, sizeof(uint32_t));
+}
 
 GBytes *dossier_pack(const struct share *share, const struct results *results, bool is_repeatable)
 {
@@ -13,12 +19,11 @@ GBytes *dossier_pack(const struct share *share, const struct results *results, b
     double used = cpu_seconds_used();
     double common = share->common_seconds ?: used;
     g_autoptr(GVariant) dossier = g_variant_ref_sink(g_variant_new(
-        "(*bdd**)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, packed, TRUE),
+        "(*bdd***)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, packed, TRUE),
         (gboolean)is_repeatable, common, used - common,
         g_variant_new_array(G_VARIANT_TYPE(COUNTEREXAMPLE_TYPE),
                             found ? (GVariant **)found->pdata : NULL, found ? found->len : 0),
-        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, share->given ? share->given->data : NULL,
-                                  share->given ? share->given->len : 0, sizeof(check_id))));
+        pack_numbers(share->given), pack_numbers(share->modelled)));
     return g_variant_get_data_as_bytes(dossier);
 }
 
@@ -29,8 +34,9 @@ struct dossier *dossier_unpack(GBytes *bytes)
     struct dossier *dossier = g_new(struct dossier, 1);
     g_autoptr(GVariant) results = NULL;
     gboolean is_repeatable = FALSE;
-    g_variant_get(whole, "(*bdd**)", &results, &is_repeatable, &dossier->common_seconds,
-                  &dossier->own_seconds, &dossier->counterexamples, &dossier->given);
+    g_variant_get(whole, "(*bdd***)", &results, &is_repeatable, &dossier->common_seconds,
+                  &dossier->own_seconds, &dossier->counterexamples, &dossier->given,
+                  &dossier->modelled);
     g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(results);
     dossier->results = results_unpack(packed);
     dossier->is_repeatable = is_repeatable;
@@ -46,5 +52,6 @@ void dossier_free(struct dossier *dossier)
     results_free(dossier->results);
     g_variant_unref(dossier->counterexamples);
     g_variant_unref(dossier->given);
+    g_variant_unref(dossier->modelled);
     g_free(dossier);
 }

@@ -10,6 +10,7 @@ struct dossier {
     double common_seconds, own_seconds; /* the CPU time of the first look, and of the rest */
     GVariant *counterexamples;          /* an array */
     GVariant *given;                    /* an array of check_id, by check; perhaps empty */
+    GVariant *modelled;                 /* an array of function_id */
 };
 
 /* For the end of the share's process. */

@@ -38,7 +38,17 @@ void share_divide(struct share *share, struct ledger *ledger, bool *is_open, uin
         ledger_explain(ledger, check, SHARE_FOREIGN_REASON, false);
     }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(share->lock);
-    share->common_seconds = cpu_seconds_used();
+    share->modelled = g_array_new(FALSE, FALSE, sizeof(function_id));
+}
+
+void share_note_model(struct share *share, function_id harness, bool is_built)
+{
+    if (!share->modelled)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(share->lock);
+    share->common_seconds = share->common_seconds ?: cpu_seconds_used();
+    if (is_built)
+        g_array_append_val(share->modelled, harness);
 }
 
 void share_keep_givens(struct share *share, const check_id *given, uint32_t count)

@@ -17,6 +17,7 @@ struct share {
     double common_seconds;      /* what the process had used when its own part began, or 0 */
     GPtrArray *counterexamples; /* of GVariant, as counterexample.h packs them */
     GArray *given;              /* by check, like that of the portfolio; or NULL */
+    GArray *modelled;           /* the harnesses of its own part that got a model; or NULL */
     const struct results *results;
     GMutex *lock;
     struct spectator spectator;
@@ -28,6 +29,10 @@ const struct spectator *share_start(struct share *share, const struct results *r
 
 /* `is_open` has one bool for each of `count` checks. Those of the other shares are cleared. */
 void share_divide(struct share *share, struct ledger *ledger, bool *is_open, uint32_t count);
+
+/* A task has tried to build its model. The share's own time starts after the first of its own
+   part, since every share of a program with one entry point needs that same model. */
+void share_note_model(struct share *share, function_id harness, bool is_built);
 
 /* Whether a proof leans on an unproved check is known only once the shares are merged. */
 void share_keep_givens(struct share *share, const check_id *given, uint32_t count);

@@ -17,7 +17,7 @@
 enum {
     MOST_NAMES = 8,
     CHECKS_PER_SHARE = 100,
-    ENOUGH_TASKS = 8,
+    ENOUGH_TASKS = 4,
     MOST_WAITING_BYTES = 1 << 30
 };
 

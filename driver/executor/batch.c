@@ -157,7 +157,7 @@ void batch_verify(const struct execution *execution, const GArray *items, batch_
         const struct batch_item *item = &g_array_index(items, struct batch_item, index);
         pieces[index].job = item->job;
         pieces[index].job.deadline = item->job.options->timeout_seconds;
-        pieces[index].job.shows_progress = false;
+        pieces[index].job.shows_progress &= items->len == 1;
         pieces[index].translation.unit = item->unit ? g_bytes_ref(item->unit) : NULL;
         shows_progress |= item->job.shows_progress;
     }

@@ -31,8 +31,13 @@ static bool write_all(int file, const char *bytes, size_t size)
     return true;
 }
 
-G_NORETURN static void run_child(const struct chores *chores, const struct child *child)
+G_NORETURN static void run_child(const struct chores *chores, const struct child *child,
+                                 const GArray *siblings)
 {
+    FOR_EACH(const struct child, sibling, siblings) {
+        close(sibling->output);
+        close(sibling->life);
+    }
     signal(SIGTERM, SIG_DFL);
     GError *error = NULL;
     GBytes *value = chores->work(chores->data, child->index, &error);
@@ -44,7 +49,7 @@ G_NORETURN static void run_child(const struct chores *chores, const struct child
               : 1);
 }
 
-static bool start_child(const struct chores *chores, struct child *child)
+static bool start_child(const struct chores *chores, struct child *child, const GArray *siblings)
 {
     int ends[2];
     child->output = memory_file_new(NULL);
@@ -56,7 +61,7 @@ static bool start_child(const struct chores *chores, struct child *child)
     }
     child->process = process_fork();
     if (child->process == 0)
-        run_child(chores, child);
+        run_child(chores, child, siblings);
     child->life = ends[0];
     close(ends[1]);
     if (child->process < 0) {
@@ -115,7 +120,7 @@ static bool start_more(const struct chores *chores, GArray *children, guint *nex
 {
     for (; *next < chores->count && children->len < chores->width; ++*next) {
         struct child child = {.index = *next};
-        if (start_child(chores, &child)) {
+        if (start_child(chores, &child, children)) {
             g_array_append_val(children, child);
             continue;
         }
