@@ -181,6 +181,13 @@ class Failures(ExplainTest):
         result = self.vouch("check", "--effort", "build", self.write("a.c", "\n".join(lines) + "\n"))
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
+    def test_a_walking_pointer_needs_its_limit_in_the_same_block(self):
+        text = "void clear(char *p, char *end) { while (p < end)\n*p++ = 0; }\n"
+        self.write("a.c", text)
+        [clause] = [check["suggestion"]["clause"] for check in self.checks("a.c:2")]
+        result = self.vouch("check", "--effort", "build", self.write("a.c", f"//@ {clause}\n{text}"))
+        self.assertEqual(result.returncode, 0, clause + result.stdout)
+
     def test_inferred_invariants_are_named_as_such(self):
         self.assertIn(("i >= 0", "inferred"),
                       [(given["text"], given["kind"]) for given in self.failure(FAULTS, 12)["givens"]])

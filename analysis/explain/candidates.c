@@ -111,10 +111,11 @@ static form over_walk(struct symbolic *symbolic, const struct step *leaf, form g
             test->operands[0]->kind == FORMULA_DISTANCE && test->operands[0]->operands[0] == walker)
             end = test->operands[0]->operands[1];
     }
-    return start && end && form_is_validity(goal)
-               ? form_validity(symbolic, goal->kind, start,
-                               form_of(symbolic, FORMULA_DISTANCE, end, start), goal->label)
-               : NULL;
+    if (!start || !end || !form_is_validity(goal))
+        return NULL;
+    form length = form_of(symbolic, FORMULA_DISTANCE, end, start);
+    return form_of(symbolic, FORMULA_AND, form_of(symbolic, FORMULA_SAME_OBJECT, start, end),
+                   form_validity(symbolic, goal->kind, start, length, goal->label));
 }
 
 static bool stipulates(struct symbolic *symbolic, const struct statement *last, form condition)

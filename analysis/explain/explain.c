@@ -145,7 +145,6 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
                                   check_id id, struct account *account, json_t *check)
 {
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(struct failure));
-    g_autoptr(GArray) proofs = g_array_new(FALSE, FALSE, sizeof(struct failure));
     const char *limit = g_hash_table_lookup(execution->skipped, GUINT_TO_POINTER(id));
     uint32_t count = 0;
     for (guint index = 0; index < execution->goals->len; index++) {
@@ -160,15 +159,13 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
         account_add(account, &derivation);
         for (guint each = 0; each < derivation.leaves->len; each++) {
             struct failure failure = {confirm, derivation.leaves->pdata[each]};
-            g_array_append_val(failure.leaf->status == CONDITION_PROVED ? proofs : failures,
-                               failure);
+            if (failure.leaf->status != CONDITION_PROVED)
+                g_array_append_val(failures, failure);
         }
     }
     enum verdict verdict = account->finding->verdict;
     if (!limit && failures->len && verdict != VERDICT_PROVED)
         add_suggestion(check, execution, suggest(execution, failures));
-    if (!limit && !failures->len && (verdict == VERDICT_UNKNOWN || verdict == VERDICT_CONDITIONAL))
-        add_suggestion(check, execution, suggest_inferred(execution, proofs));
     if (!limit && !failures->len && verdict == VERDICT_VIOLATED) {
         json_array_clear(account->conditions);
         json_array_clear(account->trees);

@@ -206,38 +206,3 @@ struct suggestion suggest(const struct execution *execution, const GArray *failu
     decider_free(search.decider);
     return found;
 }
-
-/* The one loop whose inferred invariants the proofs need, or NULL. */
-static const struct loop_visit *visit_relied_on(const GArray *proofs)
-{
-    const struct loop_visit *visit = NULL;
-    FOR_EACH(const struct failure, proof, proofs)
-        FOR_EACH(const struct given, given, proof->leaf->givens) {
-            if (given->kind != GIVEN_INFERRED || !given->is_needed)
-                continue;
-            if (visit && visit->cycle != given->source->visit->cycle)
-                return NULL;
-            visit = given->source->visit;
-        }
-    return visit;
-}
-
-struct suggestion suggest_inferred(const struct execution *execution, const GArray *proofs)
-{
-    struct symbolic *symbolic = execution->symbolic;
-    const struct loop_visit *visit = visit_relied_on(proofs);
-    if (!visit || visit->frame != execution->frame)
-        return (struct suggestion){0};
-    form all = form_truth(symbolic, true);
-    for (guint index = 0; index < visit->inferred->len; index++)
-        all = form_of(symbolic, FORMULA_AND, all,
-                      form_unfold(symbolic, visit->inferred->pdata[index], 0));
-    g_autoptr(GPtrArray) formulas = g_ptr_array_new();
-    struct search search = {symbolic, execution, decider_new(execution), visit->cycle, formulas};
-    const char *text = text_of(&search, visit, all);
-    const struct formula *formula = clause_parse(execution, visit, text);
-    g_ptr_array_add(formulas, (gpointer)formula);
-    bool holds = formula && is_inductive(&search, formula);
-    decider_free(search.decider);
-    return (struct suggestion){"loop invariant", holds ? text : NULL, visit->line};
-}

@@ -5,7 +5,7 @@
 
 #include "analysis/explain/derivation.h"
 
-/* A leaf, mostly one that is not proved. */
+/* A leaf that is not proved. */
 struct failure {
     const struct statement *confirm;
     const struct step *leaf;
@@ -19,10 +19,6 @@ struct suggestion {
 /* `failures` are all those of one check. With the clause, each is proved; a `requires` can hold
    together with the others, and an invariant holds on entry and is preserved. */
 struct suggestion suggest(const struct execution *execution, const GArray *failures);
-
-/* For a check whose leaves are all proved, though no engine proved it: the invariants that were
-   inferred for them, if they are those of one loop. */
-struct suggestion suggest_inferred(const struct execution *execution, const GArray *proofs);
 
 /* candidates.c. Each gives a list of forms, the likeliest first. */
 GPtrArray *candidate_preconditions(const struct execution *execution,

@@ -120,6 +120,18 @@ static char *suggestion_text(const json_t *check)
                                  number_at(suggestion, "line"));
 }
 
+/* Its conditions hold, and yet no engine proved it. */
+static bool is_proved_here_alone(const json_t *check)
+{
+    const json_t *conditions = json_object_get(check, "conditions"), *condition;
+    size_t index;
+    json_array_foreach(conditions, index, condition)
+        if (!has_status(condition, "proved"))
+            return false;
+    return json_array_size(conditions) && !text_at(check, "limit") &&
+           !g_str_equal(text_at(check, "verdict"), "proved");
+}
+
 void explanation_print(GString *out, const char *file, const json_t *check)
 {
     const json_t *conditions = json_object_get(check, "conditions"), *each;
@@ -138,6 +150,9 @@ void explanation_print(GString *out, const char *file, const json_t *check)
         g_string_append_printf(out, "\n  %s: %s\n",
                                json_array_size(conditions) ? "incomplete" : "no conditions",
                                text_at(check, "limit"));
+    if (is_proved_here_alone(check))
+        g_string_append(out, "\n  note: the engines did not find this proof; writing the marked "
+                             "givens as clauses may help\n");
     g_autofree char *suggestion = suggestion_text(check);
     if (suggestion)
         g_string_append_printf(out, "\n  suggestion: %s\n", suggestion);
