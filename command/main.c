@@ -69,5 +69,8 @@ int main(int argc, char **argv)
         puts("vouch " VOUCH_VERSION);
         return STATUS_YES;
     }
-    return (int)run_command(argv + 1);
+    enum exit_status status = run_command(argv + 1);
+    if (status != STATUS_WRONG_CALL && (fflush(stdout) != 0 || ferror(stdout)))
+        return refuse_call("cannot write all of the output; is the disk full?");
+    return (int)status;
 }

@@ -113,6 +113,10 @@ static void *run_analyses(void *context)
     if (program)
         analyse(program, watch->job->options, watch->results, &watch->supervision);
     sem_post(&watch->finished);
+    /* A thread that ends takes a lock of GLib's. A child forked meanwhile would wait for it for
+     * ever. */
+    for (;;)
+        pause();
     return NULL;
 }
 

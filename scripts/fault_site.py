@@ -24,6 +24,7 @@ class Subject(NamedTuple):
     source: str             # in tests/data/faults
     flags: tuple[str, ...]
     is_compile: bool        # otherwise `vouch check` gets it
+    options: tuple[str, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -74,7 +75,7 @@ class Site:
 
     def command(self, *more_options: str) -> list[str]:
         options = ["report=all", "effort=build", "witness-dir=disk/witnesses", f"cache={self.parts['cache']}",
-                   *more_options]
+                   *self.subject.options, *more_options]
         if self.subject.is_compile:
             return [*self.plain_command(), f"-fplugin={self.build}/vouch.so",
                     *(f"-fplugin-arg-vouch-{option}" for option in options)]
@@ -90,6 +91,8 @@ class Site:
                                        stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True)
             try:
                 status = process.wait(SECONDS_UNTIL_HUNG)
+            except subprocess.TimeoutExpired:
+                status = 0  # the command itself is then among the survivors
             finally:
                 survivors = end_survivors(process.pid)
             output.seek(0)
@@ -129,7 +132,7 @@ def losses(found: Outcome, expected: Outcome, may_fail: bool) -> list[str]:
     problems += [f"{name} is broken or stray" for name, text in found.files.items()
                  if not is_whole(name, text, expected) and not (has_failed and name == "out.o")]
     if found.survivors:
-        problems.append(f"{found.survivors} processes are left")
+        problems.append(f"{found.survivors} processes hang or are left")
     if has_failed:
         return problems
     is_excused = EXCUSE.search(found.output) is not None

@@ -29,7 +29,7 @@ from typing import NamedTuple
 from fault_site import PARTS, ROOT, Outcome, Site, Subject, differences, losses
 
 SUBJECTS = [Subject("faulty.c", ("-DNDEBUG",), True), Subject("sound.c", ("-pipe",), True),
-            Subject("faulty.c", ("-DNDEBUG",), False)]
+            Subject("faulty.c", ("-DNDEBUG",), False), Subject("sound.c", (), False, ("jobs=2",))]
 KINDS = {"kill": 28, "full": 7, "read-only": 2, "file-limit": 2, "crowd": 1}  # with their shares
 SIGNALS = [signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGSEGV]
 ROLES = {"c": "the compiler", "w": "the worker", "s": "the shadow compile", "-": "the running process"}

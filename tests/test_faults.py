@@ -6,12 +6,12 @@ import signal
 import subprocess
 import time
 
-from support import BUILD, ROOT, SECONDS_UNTIL_HUNG, VOUCH, ScratchTest, last_line
+from support import BUILD, ROOT, SECONDS_UNTIL_HUNG, VOUCH, ScratchTest, last_line, run
 
 from fault_site import end_survivors
 from faults import SUBJECTS, Injector
 
-COMPILE, _, CHECK = SUBJECTS
+COMPILE, _, CHECK, _ = SUBJECTS
 
 
 class FaultTest(ScratchTest):
@@ -40,6 +40,11 @@ class FaultTest(ScratchTest):
         result = self.vouch("check", "a.c", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
         self.assertIn("does not compile", result.stderr)
         self.assertEqual(result.returncode, 2, last_line(result))
+
+    def test_output_that_is_lost_is_an_error(self):
+        result = run(["sh", "-c", '"$0" check "$1" >/dev/full', VOUCH, ROOT / "tests/data/faults/sound.c"], self.folder)
+        self.assertIn("cannot write all of the output", result.stderr)
+        self.assertEqual(result.returncode, 2)
 
     def test_a_killed_replay_leaves_no_folder(self):
         self.write("tank.c", "int main(void) { for (;;); }")
