@@ -28,7 +28,7 @@ static struct addition *propose_for_check(const struct program_fact *fact)
         }
     }
     struct suggestion found =
-        failures->len ? suggest(fact->execution, failures) : (struct suggestion){0};
+        failures->len ? suggest(fact->execution, failures, false) : (struct suggestion){0};
     if (!found.claim || (fact->kind == FACT_USE_CASE && g_str_equal(found.keyword, "requires")))
         return NULL;
     struct addition clause = {symbolic_text(symbolic, "%s %s;", found.keyword, found.claim),

@@ -165,7 +165,7 @@ static const char *add_conditions(struct explainer *explainer, const struct exec
     }
     enum verdict verdict = account->finding->verdict;
     if (!limit && failures->len && verdict != VERDICT_PROVED)
-        add_suggestion(check, execution, suggest(execution, failures));
+        add_suggestion(check, execution, suggest(execution, failures, verdict == VERDICT_VIOLATED));
     if (!limit && !failures->len && verdict == VERDICT_VIOLATED) {
         json_array_clear(account->conditions);
         json_array_clear(account->trees);

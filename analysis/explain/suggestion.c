@@ -180,8 +180,10 @@ static bool is_work_of_loop(const struct unit *unit, const struct statement *con
     return confirm;
 }
 
-/* An invariant comes first, since a `requires` asks more of every caller. */
-struct suggestion suggest(const struct execution *execution, const GArray *failures)
+/* An invariant comes first, since a `requires` asks more of every caller. But none can rule out a
+ * run that really fails. */
+struct suggestion suggest(const struct execution *execution, const GArray *failures,
+                          bool is_violated)
 {
     const struct unit *unit = execution->symbolic->unit;
     function_id function = execution->frame->function;
@@ -190,7 +192,7 @@ struct suggestion suggest(const struct execution *execution, const GArray *failu
                             .formulas = formulas};
     struct suggestion found = {0};
     for (const struct statement *each = g_array_index(failures, struct failure, 0).confirm;
-         each && !found.claim; each = each->previous) {
+         each && !found.claim && !is_violated; each = each->previous) {
         if (!each->visit || each->visit->frame != execution->frame)
             continue;
         search.cycle = each->visit->cycle;

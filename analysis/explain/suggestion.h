@@ -18,7 +18,8 @@ struct suggestion {
 
 /* `failures` are all those of one check. With the clause, each is proved; a `requires` can hold
    together with the others, and an invariant holds on entry and is preserved. */
-struct suggestion suggest(const struct execution *execution, const GArray *failures);
+struct suggestion suggest(const struct execution *execution, const GArray *failures,
+                          bool is_violated);
 
 /* candidates.c. Each gives a list of forms, the likeliest first. */
 GPtrArray *candidate_preconditions(const struct execution *execution,
