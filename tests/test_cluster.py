@@ -186,9 +186,10 @@ class Shares(ClusterTest):
 
     def test_a_share_that_runs_out_of_time_gets_what_the_others_leave(self):
         self.build(endless=(DATA / "endless.c").read_text())
-        result = self.check("-p", ".", "--property=assert", "--shares=4", "--timeout=2", self.launcher(WORKER))
+        result = self.check("-p", ".", "--svcomp", "--property=assert", "--shares=5", "--timeout=2",
+                            self.launcher(WORKER))
         self.assert_unknown(result, "time limit of 2 s")
-        self.assertEqual(self.launches(), 5)
+        self.assertEqual(self.launches(), 6)
 
 
 class Faults(ClusterTest):

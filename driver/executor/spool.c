@@ -18,7 +18,8 @@
 enum {
     REMOVAL_ATTEMPTS = 20,
     REMOVAL_PAUSE = 50 * G_TIME_SPAN_MILLISECOND,
-    LONGEST_ORDER = 256
+    LONGEST_ORDER = 256,
+    LEAST_COMMAND_SECONDS = 60 /* they have timeouts of their own, which tell the cause */
 };
 
 static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -43,7 +44,8 @@ bool slurm_run(struct process *process, char **command, uint32_t patience_second
 {
     g_auto(GStrv) environment = slurm_environment();
     g_autoptr(GError) problem = NULL;
-    *process = (struct process){command, environment, .wall_seconds = patience_seconds};
+    uint32_t seconds = MAX(patience_seconds, LEAST_COMMAND_SECONDS);
+    *process = (struct process){command, environment, .wall_seconds = seconds};
     if (!process_run(process, &problem)) {
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "cannot run Slurm's '%s': %s", command[0],
                     problem->message);
@@ -54,7 +56,7 @@ bool slurm_run(struct process *process, char **command, uint32_t patience_second
     g_autofree char *said = printable_line(g_strchomp(process->errors));
     if (WIFSIGNALED(process->status) && WTERMSIG(process->status) == SIGALRM)
         g_set_error(error, JOB_ERROR, JOB_GAVE_UP, "'%s' did not answer within %u s", command[0],
-                    patience_seconds);
+                    seconds);
     else
         g_set_error(error, JOB_ERROR, JOB_REFUSED, "'%s' failed%s%s", command[0], *said ? ": " : "",
                     said);
