@@ -103,8 +103,16 @@ class Joining(LinkTest):
         self.build(one="int n = 1;", two="int n = 2;", code="int n(void) { return 0; }")
         self.assert_refused("'n' is defined in both 'one.o' and 'two.o'", "link", "one.o", "two.o")
         self.assert_refused("a function in 'code.o' but a variable in 'one.o'", "link", "one.o", "code.o")
+        self.build(wide="extern int n[8]; int last(void) { return n[7]; }")
+        self.assert_refused("'n' has 32 bytes in 'wide.o', but its definition in 'one.o' has only 4",
+                            "link", "one.o", "wide.o")
         self.build("-m32", narrow="int m;")
         self.assert_refused("different targets", "link", "one.o", "narrow.o")
+
+    def test_a_library_function_may_be_replaced(self):
+        self.build(own="#include <stdlib.h>\nint atoi(const char *text) { return 5; }",
+                   main=asserting("#include <stdlib.h>", 'atoi("1") == 1'))
+        self.assert_verdict("false", "link", "main.o", "own.o")
 
     def test_a_header_is_reported_once(self):
         self.write("half.h", "static inline int share(int n) { return 8 / n; }\n")

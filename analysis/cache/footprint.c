@@ -241,7 +241,7 @@ static void spell_program(struct walk *walk, function_id harness)
     const uint32_t facts[] = {header->pointer_bits, header->long_bits,
                               header->int_bits,     header->flags,
                               is_callback,          checks_accesses,
-                              program->has_every_entry, program_has_callbacks(program)};
+                              program->has_every_entry, program->has_devices, program_has_callbacks(program)};
     for (size_t index = 0; index < G_N_ELEMENTS(facts); index++)
         put(walk, facts[index]);
     mention(walk, BODIES, harness);

@@ -161,6 +161,9 @@ static void answer(struct interpreter *machine, const struct operation *operatio
     if (machine->memory.instances[pointer.instance].is_live)
         result.taint = taint_join(result.taint, number_taint(size, machine->location));
     result.taint = taint_join(result.taint, pointer.taint);
+    if (operation->opcode == OP_VALID && machine->program->has_devices && !pointer.instance &&
+        pointer.low >= NULL_PAGE_BYTES)
+        result.taint = taint_join(result.taint, TAINT_OUTSIDE | machine->location);
     machine->values[operation->result] = result;
 }
 

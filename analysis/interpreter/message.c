@@ -3,8 +3,7 @@
 #include <string.h>
 
 enum {
-    MOST_VALUES_SHOWN = 4,
-    NULL_PAGE_BYTES = 0x1000
+    MOST_VALUES_SHOWN = 4
 };
 
 /* A failed check, with the operands b and c of its operation. */

@@ -93,6 +93,26 @@ static bool prevails(const struct unit *unit, const struct mention *later,
     return strength != STRENGTH_WEAK && size_of(unit, later) > size_of(unit, earlier);
 }
 
+/* A file does not check its accesses against more than its own declaration. */
+static bool fits_declarations(const struct unit *unit, const GPtrArray *group,
+                              const struct mention *chosen, GError **error)
+{
+    if (strength_of(unit, chosen) != STRENGTH_STRONG || !size_of(unit, chosen))
+        return true;
+    for (guint index = 0; index < group->len; index++) {
+        const struct mention *other = group->pdata[index];
+        if (size_of(unit, other) <= size_of(unit, chosen))
+            continue;
+        g_set_error(error, JOIN_ERROR, 0,
+                    "'%s' has %" G_GUINT64_FORMAT " bytes in '%s', but its definition in '%s' has "
+                    "only %" G_GUINT64_FORMAT,
+                    unit_string(unit, mention_name(unit, chosen)), size_of(unit, other), other->part,
+                    chosen->part, size_of(unit, chosen));
+        return false;
+    }
+    return true;
+}
+
 static const struct mention *choose(const struct unit *unit, const GPtrArray *group, GError **error)
 {
     const struct mention *chosen = group->pdata[0];
@@ -113,7 +133,7 @@ static const struct mention *choose(const struct unit *unit, const GPtrArray *gr
         if (prevails(unit, other, chosen))
             chosen = other;
     }
-    return chosen;
+    return fits_declarations(unit, group, chosen, error) ? chosen : NULL;
 }
 
 static enum outside_definition outside_definition(const struct unit *unit, GHashTable *outside,

@@ -89,11 +89,22 @@ static void remove_unreached_bodies(const struct program *program)
             unit_function(program->unit, function)->entry = 0;
 }
 
+/* Small numbers of either sign are marks, as MAP_FAILED is. */
+static bool names_fixed_address(const struct unit *unit)
+{
+    FOR_EACH(const struct variable, variable, unit->variables)
+        if (unit_type(unit, variable->type)->kind == TYPE_POINTER && !variable->value_object &&
+            ABS(wide_sign_extend(variable->value_low, unit->header.pointer_bits)) >= NULL_PAGE_BYTES)
+            return true;
+    return false;
+}
+
 static void run_steps(struct preparation *preparation)
 {
     const struct unit *unit = preparation->unit;
     contracts_start(preparation);
     find_library_habits(preparation);
+    preparation->program->has_devices = !preparation->options->svcomp && names_fixed_address(unit);
     function_id source_functions = unit->functions->len;
     for (function_id function = 1; function < source_functions; function++)
         lower_calls(preparation, function);

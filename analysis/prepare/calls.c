@@ -79,11 +79,24 @@ static variable_id pack_extra_arguments(const struct call *call, uint32_t first)
     return slots;
 }
 
+/* Where a declaration has a wider type than the definition, or the other way round, nobody sets
+   the upper bits. Verification tasks take them to be extended. */
+static variable_id pass_as(const struct call *call, variable_id value, type_id type)
+{
+    const struct unit *unit = call->out->unit;
+    bool is_users = !(unit_function(unit, call->callee)->flags & FUNCTION_SYNTHETIC);
+    bool is_zero = is_constant(unit, value) && !variable_value(unit_variable(unit, value));
+    if (is_users && !is_zero && !call->preparation->options->svcomp &&
+        unit_type(unit, type)->bits > MAX(unit_type_of(unit, value)->bits, unit->header.int_bits))
+        return emit_unmodelled(call->out, type, UNMODELLED_RESULT, "a call with mismatched types");
+    return emit_convert(call->out, value, type);
+}
+
 static variable_id argument_for(const struct call *call, uint32_t index, variable_id parameter)
 {
     type_id type = type_of(call->out->unit, parameter);
     if (index < call->count)
-        return emit_convert(call->out, call->arguments[index], type);
+        return pass_as(call, call->arguments[index], type);
     return emit_unmodelled(call->out, type, UNMODELLED_RESULT, "a call with too few arguments");
 }
 
@@ -110,7 +123,7 @@ void lower_call_to_body(const struct call *call)
     if (arguments[fixed])
         emit(out, (struct operation){.opcode = OP_RELEASE, .operands = {arguments[fixed]}});
     if (has_result)
-        emit_assign(out, call->result, result);
+        emit_assign(out, call->result, pass_as(call, result, type_of(unit, call->result)));
     else
         call_yield_any(call, ORIGIN_UNMODELLED);
 }

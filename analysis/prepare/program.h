@@ -14,6 +14,10 @@
 #include "analysis/cfa/unit.h"
 #include "analysis/options/options.h"
 
+enum {
+    NULL_PAGE_BYTES = 4096
+};
+
 struct entry_point {
     function_id function;
     /* For a function that outside code calls, the harness starts with OP_OUTSIDE, which stands for
@@ -40,6 +44,8 @@ struct program {
     GPtrArray *assumptions; /* of strings, for the results */
     /* Code starts to run at the entry points alone, and never interrupts other code. */
     bool has_every_entry;
+    /* The source names a fixed address, so a plain address may be that of a device. */
+    bool has_devices;
 };
 
 /* Takes over `unit`. */

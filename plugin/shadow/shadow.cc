@@ -70,8 +70,20 @@ static void on_declaration_end(void *declaration, void *)
     on_declaration(declaration, NULL);
 }
 
+/* GCC moves a function into the system header that declares it, even if the user defines it. */
+static std::map<tree, location_t> definition_places; /* by name */
+
+static void restore_definition_places()
+{
+    for (tree function : defined_functions())
+        if (DECL_IN_SYSTEM_HEADER(function) && definition_places.count(DECL_NAME(function)))
+            DECL_SOURCE_LOCATION(function) = definition_places[DECL_NAME(function)];
+}
+
 static void on_function_start(void *function, void *)
 {
+    if (!current_function_decl)
+        definition_places[DECL_NAME((tree)function)] = DECL_SOURCE_LOCATION((tree)function);
     annotations_note_definition((tree)function);
     drop_instrumentation();
     on_declaration(function, NULL);
@@ -170,6 +182,7 @@ static void compile()
 
     const char *trace = trace_finish();
     bitmap_obstack_initialize(NULL);
+    restore_definition_places();
     add_own_symbols();
     annotations_add_symbols();
     summarise_effects(defined_functions());

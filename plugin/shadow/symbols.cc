@@ -162,6 +162,8 @@ function_id function_for(tree declaration)
     if (is_defined) {
         record.end = position_at(DECL_STRUCT_FUNCTION(declaration)->function_end_locus);
         pending.push_back(declaration);
+        if (DECL_EXTERNAL(declaration))
+            add_note("an inline function does what its external definition does");
     }
     return id = unit_add_function(the_unit, record);
 }
@@ -343,6 +345,13 @@ static void note_hooks(tree variable)
         walk_tree_without_duplicates(&initial, mark_as_hook, runs_first ? variable : NULL);
 }
 
+/* What a system header defines is left out, unless it can be used without a mention in this file. */
+static bool is_own_symbol(tree symbol)
+{
+    return !DECL_IN_SYSTEM_HEADER(symbol) || (TREE_PUBLIC(symbol) && !DECL_EXTERNAL(symbol)) ||
+           (!VAR_P(symbol) && (DECL_STATIC_CONSTRUCTOR(symbol) || DECL_STATIC_DESTRUCTOR(symbol)));
+}
+
 void add_own_symbols()
 {
     std::vector<tree> variables;
@@ -360,10 +369,10 @@ void add_own_symbols()
     note_alias(symbol->decl);
 
     for (tree function : definitions)
-        if (!DECL_IN_SYSTEM_HEADER(function) && definition_of(function) == function)
+        if (is_own_symbol(function) && definition_of(function) == function)
             function_for(function);
     for (tree declaration : variables) {
-        if (DECL_IN_SYSTEM_HEADER(declaration) || DECL_ARTIFICIAL(declaration) ||
+        if (!is_own_symbol(declaration) || DECL_ARTIFICIAL(declaration) ||
             (DECL_EXTERNAL(declaration) && !TREE_USED(declaration)))
             continue;
         global_for(declaration);

@@ -1,0 +1,15 @@
+// The upper half of an argument that is passed as an int is whatever the register holds.
+// flags: -std=gnu11
+#include <assert.h>
+
+static void take();
+
+int main(void)
+{
+    take(-1);
+}
+
+static void take(long wide)
+{
+    assert(wide == -1); // unknown
+}
