@@ -161,6 +161,7 @@ static void find_locals(struct surveyor *surveyor, function_id function, const s
     struct span parameters = unit_function(unit, function)->parameters;
     static const struct estimate assigned;
     profile->locals = g_array_new(FALSE, FALSE, sizeof(variable_id));
+    profile->named = g_array_new(FALSE, FALSE, sizeof(variable_id));
     for (uint32_t index = 0; index < parameters.count; index++)
         surveyor->value_of[unit_list_item(unit, parameters, index)] = &assigned;
     for (uint32_t index = 0; index < shape->count; index++) {
@@ -174,6 +175,8 @@ static void find_locals(struct surveyor *surveyor, function_id function, const s
                 shape->blocks[index].tests_flag && unit_variable(unit, variable)->name;
             if (is_new)
                 g_array_append_val(profile->locals, variable);
+            if (is_new && unit_variable(unit, variable)->name)
+                g_array_append_val(profile->named, variable);
             if ((!is_new || is_passed_twice) && !surveyor->slot_of[variable])
                 surveyor->slot_of[variable] = ++profile->slot_count;
             surveyor->value_of[variable] = &assigned;
@@ -257,8 +260,10 @@ void survey_unit(struct shapes *shapes, const bool *is_open, GArray *suspects)
     FOR_EACH_ID(function, unit->functions)
         if (unit_function(unit, function)->entry && !is_synthetic(unit, function))
             survey_alone(&surveyor, function);
-    FOR_EACH_ID(function, unit->functions)
+    FOR_EACH_ID(function, unit->functions) {
         g_clear_pointer(&profiles[function].locals, g_array_unref);
+        g_clear_pointer(&profiles[function].named, g_array_unref);
+    }
     pool_clear(&surveyor.pool);
     pool_clear(&surveyor.constants);
 }

@@ -28,6 +28,7 @@ struct outcome {
 
 struct profile {
     GArray *locals; /* of variable_id: those that it assigns */
+    GArray *named;  /* those of them that are no temporaries */
     uint32_t slot_count;
     struct outcome outcome; /* for unknown arguments */
     bool is_active, has_outcome;

@@ -38,7 +38,7 @@ static bool mark_index(struct visit *visit, const struct estimate *index)
 {
     struct surveyor *surveyor = visit->surveyor;
     struct span parameters = unit_function(surveyor->unit, visit->function)->parameters;
-    const GArray *locals = surveyor->profiles[visit->function].locals;
+    const GArray *locals = surveyor->profiles[visit->function].named;
     bool is_found = false;
     for (uint32_t item = 0; item < parameters.count + locals->len; item++) {
         variable_id variable = item < locals->len
