@@ -76,6 +76,33 @@ bool coverage_add_notes(const struct job *job, GBytes *stored_unit, struct resul
     return true;
 }
 
+json_t *coverage_of_contracts(const struct job *job, GBytes *stored_unit,
+                              const struct results *results, GError **error)
+{
+    struct options options = *job->options;
+    options.properties |= PROPERTY_ACSL;
+    struct job measuring = *job;
+    measuring.options = &options;
+    g_autofree char *source = NULL;
+    g_file_get_contents(results->source, &source, NULL, NULL);
+    double seconds = MAX(job->deadline - cpu_seconds_used(), 1);
+    struct coverage_request request = {.only_contracts = true,
+                                       .gives_advice = true,
+                                       .source = source,
+                                       .work =
+                                           (uint64_t)(seconds * WORK_PER_SECOND / SHARE_OF_TIME),
+                                       .work_per_function = work_per_function(&options)};
+    json_auto_t *coverage = ask_in_child(&measuring, stored_unit, ask, &request, error);
+    if (!coverage)
+        return NULL;
+    coverage_score(coverage, results);
+    json_t *functions = json_object_get(coverage, "functions");
+    for (size_t index = json_array_size(functions); index--;)
+        if (coverage_strength(json_array_get(functions, index)) < 0)
+            json_array_remove(functions, index);
+    return json_incref(functions);
+}
+
 /* The engines are asked only when a clause is not proved, to tell a wrong one from a hard one. */
 static json_t *measure_under(const struct options *options, char **flags, const char *file,
                              GError **error)

@@ -471,6 +471,20 @@ void twice(unsigned char n)
         self.assertEqual(lenses["count"], "Vouch: 1 violated")
         self.assertRegex(lenses["main"], r"^Vouch: \d+ proved$")
 
+    def test_the_strength_of_a_contract(self):
+        self.start()
+        weak = "/*@ ensures \\result >= a; */\nint larger(int a, int b)\n{\n    return a > b ? a : b;\n}\n"
+        strong = weak.replace(">= a", "== (a > b ? a : b)")
+        strengths = []
+        for name, text in [("strong.c", strong), ("weak.c", weak)]:
+            self.verify(text, name, stored="")
+            self.client.wait("$/progress", lambda progress: progress["value"]["kind"] == "end")
+            [lens] = self.client.about("textDocument/codeLens", self.path)
+            strengths.append(int(re.fullmatch(r"Vouch: 1 proved; strength (\d+)%", lens["command"]["title"])[1]))
+        self.assertEqual(strengths[0], 100)
+        self.assertLess(strengths[1], 100)
+        self.assertRegex(self.hover(weak, "larger"), rf"(?s)strength\*\*: {strengths[1]}%.*add\n```c\nensures ")
+
     def test_a_loop_invariant_is_shown_and_inserted(self):
         self.start(options={"engine": "lpi"})
         text = self.LOOP.replace("\n", "\r\n")

@@ -240,6 +240,17 @@ class ReportTest(BuildTest):
         self.assertEqual(sorted(check["verdict"] for check in file["explained"] if check["conditions"]),
                          sorted(check["verdict"] for check in file["checks"]))
 
+    def test_html_has_the_coverage_of_contracts(self):
+        self.write("src/max.c", "/*@ ensures \\result >= a; */\nint larger(int a, int b) { return a > b ? a : b; }\n"
+                                "int bare(int a) { return a; }\n")
+        self.build(source="src/max.c", flags=["-o", "out/max.o"])
+        measured = json.loads(self.vouch("coverage", "--json", "--function", "larger", "src/max.c").stdout)
+        page = self.page_data()
+        self.assertEqual(page["file-0"]["coverage"], measured["functions"])
+        self.assertEqual(page["project"]["strengths"],
+                         [{"file": "src/max.c", "name": "larger", "line": 2, "strength": measured["strength"]}])
+        self.assertEqual(self.page_data("--detail-time", "0")["project"]["unmeasured"], 1)
+
     def test_version_1_of_each_format(self):
         shutil.copytree(SAMPLES, self.folder / "sample")
         report = self.report("sample", "--baseline", "sample/baseline.json")

@@ -7,6 +7,7 @@
 #include "analysis/options/settings.h"
 #include "analysis/results/stored.h"
 #include "analysis/system/process.h"
+#include "driver/coverage.h"
 #include "driver/inquiry.h"
 #include "driver/installation.h"
 #include "driver/report/picture.h"
@@ -14,7 +15,7 @@
 #include "driver/shadow.h"
 
 enum {
-    LEAST_SECONDS = 2 /* with less, a command would only start and stop */
+    LEAST_SECONDS = 2 /* for a child that may be killed */
 };
 
 static const double least_share = 0.5; /* seconds, of which preparing the unit takes some */
@@ -116,58 +117,6 @@ static void add_pictures(const struct gatherer *gatherer, const struct project_f
     unit_free(unit);
 }
 
-/* The build's options that say what is checked, and from where. */
-static void add_options(GStrvBuilder *command, const struct record *record)
-{
-    static const char *const kept[] = {"property", "svcomp", "no-ini", "cache", "memory", NULL};
-    for (unsigned index = 0; index < record->options->len; index++) {
-        const char *option = record->options->pdata[index];
-        g_autofree char *key = g_strndup(option, strcspn(option, "="));
-        g_autofree char *word = g_strconcat("--", option, NULL);
-        if (g_strv_contains(kept, key))
-            g_strv_builder_add(command, word);
-    }
-    g_strv_builder_add(command, "--effort=build");
-}
-
-static char **command_for(const struct record *record, const char *name, const char *target,
-                          uint32_t seconds)
-{
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_autofree char *vouch = installed_path("vouch");
-    g_autofree char *timeout = g_strdup_printf("--timeout=%u", seconds);
-    g_auto(GStrv) flags = flags_of(record);
-    g_strv_builder_add_many(command, vouch, name, target, "--json", timeout, NULL);
-    add_options(command, record);
-    g_strv_builder_add(command, "--");
-    g_strv_builder_addv(command, (const char **)flags);
-    return g_strv_builder_end(command);
-}
-
-/* What `vouch NAME TARGET --json` prints. It gets at most half of the time that is left, so that
-   one hard file does not take all. */
-static json_t *ask(const struct gatherer *gatherer, const struct project_file *file,
-                   const char *name, const char *target)
-{
-    if (seconds_left(gatherer) < LEAST_SECONDS)
-        return NULL;
-    uint32_t seconds = (uint32_t)MAX(seconds_left(gatherer) / 2, LEAST_SECONDS);
-    g_auto(GStrv) command = command_for(file->record, name, target, seconds);
-    struct process process = {.command = command, .cpu_seconds = seconds + 1};
-    g_autoptr(GError) problem = NULL;
-    if (!process_run(&process, &problem)) {
-        note_missing(gatherer, file, name, problem->message);
-        return NULL;
-    }
-    json_t *answer = json_loads(process.output, 0, NULL);
-    if (!answer) {
-        const char *cause = g_strrstr(g_strchomp(process.errors), "error: ");
-        note_missing(gatherer, file, name, cause ? cause + strlen("error: ") : "it did not finish");
-    }
-    process_clear(&process);
-    return answer;
-}
-
 static void reason(const struct gatherer *gatherer, const struct project_file *file,
                    program_question question, double seconds)
 {
@@ -215,20 +164,23 @@ bool file_is_specified(const struct project *project, const struct project_file 
     return false;
 }
 
+/* It gets at most half of the time that is left, so that one hard file does not take all. */
 static void add_coverage(const struct gatherer *gatherer, const struct project_file *file)
 {
-    json_auto_t *answer = file_is_specified(gatherer->project, file)
-                              ? ask(gatherer, file, "coverage", file->record->source)
-                              : NULL;
-    if (!answer)
+    GBytes *unit = g_hash_table_lookup(gatherer->units, file->record);
+    if (!unit || !file_is_specified(gatherer->project, file))
         return;
-    json_t *measured = json_array(), *function = NULL;
-    size_t index = 0;
-    json_array_foreach(json_object_get(answer, "functions"), index, function)
-        if (json_is_true(json_object_get(function, "has_contract")) &&
-            json_is_integer(json_object_get(function, "strength")))
-            json_array_append(measured, function);
-    json_object_set_new(details_of(gatherer, file), "coverage", measured);
+    struct options options = options_of(gatherer, file->record);
+    options.timeout_seconds = (uint32_t)MAX(seconds_left(gatherer) / 2, LEAST_SECONDS);
+    struct job job = {.options = &options,
+                      .deadline = cpu_seconds_used() + options.timeout_seconds};
+    g_autoptr(GError) problem = NULL;
+    json_t *functions = coverage_of_contracts(&job, unit, file->record->results, &problem);
+    options_clear(&options);
+    if (functions)
+        json_object_set_new(details_of(gatherer, file), "coverage", functions);
+    else
+        note_missing(gatherer, file, "coverage", problem->message);
 }
 
 /* Files with violations, then the small ones, of which more fit in the time. */

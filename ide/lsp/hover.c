@@ -133,22 +133,28 @@ static void add_loop(struct page *page, const json_t *loop)
     add_code(page, invariant->str);
 }
 
-static void add_fact(struct page *page, const json_t *fact)
+/* Several facts may need one clause, so the clauses are gathered in `advice`. */
+static void add_fact(struct page *page, const json_t *fact, GString *advice)
 {
-    add_paragraph(page, member_text(fact, "status"), "'%s' (%s, line %u)",
-                  member_text(fact, "text"), member_text(fact, "kind"),
+    const char *quote = g_str_equal(member_text(fact, "kind"), "exception") ? "" : "'";
+    add_paragraph(page, member_text(fact, "status"), "%s%s%s (%s, line %u)", quote,
+                  member_text(fact, "text"), quote, member_text(fact, "kind"),
                   member_number(fact, "line"));
     size_t index = 0;
     json_t *clause = NULL;
-    json_array_foreach(member(fact, "clauses"), index, clause)
-        add_paragraph(page, NULL, "Add '%s' before line %u", member_text(clause, "text"),
-                      member_number(clause, "line"));
+    json_array_foreach(member(fact, "clauses"), index, clause) {
+        g_autofree char *line = g_strdup_printf(
+            "%s  // before line %u\n", member_text(clause, "text"), member_number(clause, "line"));
+        if (!strstr(advice->str, line))
+            g_string_append(advice, line);
+    }
 }
 
 static void add_coverage(struct page *page, const json_t *coverage)
 {
     add_paragraph(page, "strength", "%u%% of what the code does follows from its contract",
                   member_number(coverage, "strength"));
+    g_autoptr(GString) advice = g_string_new(NULL);
     size_t shown = 0, index = 0;
     json_t *item = NULL;
     json_array_foreach(member(coverage, "warnings"), index, item)
@@ -157,9 +163,13 @@ static void add_coverage(struct page *page, const json_t *coverage)
         if (!g_strv_contains((const char *[]){"covered", "trivial", NULL},
                              member_text(item, "status")) &&
             shown++ < MOST_FACTS_SHOWN)
-            add_fact(page, item);
+            add_fact(page, item, advice);
     if (shown > MOST_FACTS_SHOWN)
         add_paragraph(page, NULL, "'vouch coverage' shows %zu more", shown - MOST_FACTS_SHOWN);
+    if (!advice->len)
+        return;
+    add_paragraph(page, NULL, "To cover more, add");
+    add_code(page, g_strchomp(advice->str));
 }
 
 static void add_function(struct page *page, const json_t *function)

@@ -85,18 +85,16 @@ static json_t *lens_of(const struct subject *subject, const json_t *function,
                      subject->text->uri);
 }
 
-/* By definition: its entry in what `vouch coverage` said, if it has a contract that was measured.
+/* By definition: its entry in the coverage, or NULL.
  */
 static json_t **measures_of(const struct subject *subject, const json_t *coverage)
 {
     json_t **measures = g_new0(json_t *, subject->text->outline->definitions->len);
     size_t index = 0;
     json_t *function = NULL;
-    json_array_foreach(member(coverage, "functions"), index, function) {
+    json_array_foreach(coverage, index, function) {
         struct place place = {subject->path, member_number(function, "line"), 0};
-        if (json_is_true(member(function, "has_contract")) &&
-            json_is_integer(member(function, "strength")))
-            measures[definition_at(subject, &place, member_text(function, "name"))] = function;
+        measures[definition_at(subject, &place, member_text(function, "name"))] = function;
     }
     return measures;
 }

@@ -29,7 +29,7 @@ json_t *view_empty(const char *state, const char *message);
    over. */
 json_t *view_of_failure(const char *reason, json_t *range);
 
-/* `coverage` is optional: what `vouch coverage --json` prints. */
+/* `coverage` is optional: what measure_coverage gives. */
 json_t *view_of_results(const struct subject *subject, const struct results *results,
                         const char *state, const json_t *coverage);
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "analysis/system/process.h"
+#include "driver/coverage.h"
 #include "driver/installation.h"
 #include "driver/shadow.h"
 #include "ide/lsp/stand_in.h"
@@ -54,11 +55,14 @@ json_t *measure_coverage(const struct subject *subject, const struct results *re
         g_regex_match_simple("/[*/]@", json_string_value(subject->document->text), 0, 0);
     FOR_EACH(const struct finding, finding, results->findings)
         is_specified |= finding->kind == CHECK_CLAUSE || finding->kind == CHECK_FRAME;
-    g_autofree char *output =
-        is_specified
-            ? run_vouch(subject, (const char *[]){"coverage", "--json", subject->path, NULL}, NULL)
-            : NULL;
-    return output ? json_loads(output, 0, NULL) : NULL;
+    g_auto(GStrv) compiler = subject_compiler(subject, subject->path);
+    struct job job = {.options = subject->options,
+                      .compiler = compiler,
+                      .deadline = cpu_seconds_used() + subject->options->timeout_seconds};
+    bool lost_asserts = false;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) unit = is_specified ? shadow_compile(&job, &lost_asserts, &error) : NULL;
+    return unit ? coverage_of_contracts(&job, unit, results, &error) : NULL;
 }
 
 static struct unit *unit_of(const struct subject *subject, const char *path, GError **error)

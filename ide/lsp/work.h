@@ -23,7 +23,7 @@ json_t *work_replay_test(struct subject *subject, const json_t *number, GError *
 
 json_t *work_validate(struct subject *subject, const json_t *path, GError **error);
 
-/* What `vouch coverage --json` prints; NULL if that fails, or the file has no contract. */
+/* What coverage_of_contracts gives; NULL if that fails, or the file has no ACSL. */
 json_t *measure_coverage(const struct subject *subject, const struct results *results);
 
 #endif
