@@ -184,6 +184,23 @@ class Shares(ClusterTest):
         result = self.check("-p", ".", "--shares=2", self.launcher(f'[ "$launch" = 1 ] && exec {WORKER}'))
         self.assert_unknown(result, "1 proved, 1 unknown\n.*share gave no answer\n.*no answer came in 3 attempts")
 
+    def test_a_proof_needs_the_shares_of_all_entry_points(self):
+        """Only `d` leaves the check open, and only `c` violates the other."""
+        self.build(library="""static int table[4];
+            static int at(unsigned i) { return table[i]; }
+            static int by(unsigned i) { return 8 / i; }
+            static unsigned count(unsigned n) { unsigned k = 0; while (k < n) k += 2; return k; }
+            int a(void) { return at(count(2)) ^ by(count(2)); }
+            int b(void) { return at(count(1)) ^ by(count(4)); }
+            int c(void) { return at(count(2)) ^ by(count(0)); }
+            int d(unsigned i) { return at(i); }""")
+        alone = self.findings("--engine=bmc")
+        self.assertRegex("\n".join(alone[2]), r"(?s)library.c:2:\d+: note: conditional.*library.c:3:\d+: warning")
+        self.assertEqual(self.findings("--engine=bmc", "--shares=2"), alone)
+        for launch in [1, 2]:
+            launcher = self.launcher(f'[ "$launch" = {launch} ] && exec {WORKER}')
+            self.assertNotIn(": proved: ", "".join(self.findings("--engine=bmc", "--shares=2", launcher)[2]))
+
     def test_a_share_that_runs_out_of_time_gets_what_the_others_leave(self):
         self.build(endless=(DATA / "endless.c").read_text())
         result = self.check("-p", ".", "--svcomp", "--property=assert", "--shares=5", "--timeout=2",

@@ -294,7 +294,7 @@ static GArray *find_allowances(const struct analysis *analysis)
 }
 
 /* The other shares' checks stay among the unproved, since a proof may lean on them. */
-static void keep_own_share(struct analysis *analysis)
+static void keep_own_checks(struct analysis *analysis)
 {
     uint32_t count = analysis->program->unit->checks->len;
     g_autofree bool *is_open = g_new0(bool, count);
@@ -304,6 +304,20 @@ static void keep_own_share(struct analysis *analysis)
     share_divide(analysis->supervision->share, analysis->ledger, is_open, count);
     FOR_EACH(struct entry, entry, analysis->entries)
         keep_open_checks(analysis, entry, is_open);
+}
+
+/* Sharing out checks would have every share model most of a library's entry points. */
+static void keep_own_share(struct analysis *analysis)
+{
+    struct share *share = analysis->supervision->share;
+    if (analysis->entries->len < 2 * share->count) {
+        keep_own_checks(analysis);
+        return;
+    }
+    uint32_t number = 0;
+    FOR_EACH(struct entry, entry, analysis->entries)
+        if (!share_deal_entry(share, analysis->ledger, number++, entry->unproved))
+            g_array_set_size(entry->open, 0);
 }
 
 static void run_passes(struct analysis *analysis)

@@ -7,6 +7,7 @@
 #include "analysis/sharing/counterexample.h"
 
 #define UNCONFIRMED_REASON "a worker's counterexample did not replay here"
+#define PARTIAL_REASON "a worker with some of the entry points gave no answer"
 
 struct merger {
     const struct program *program;
@@ -109,14 +110,30 @@ static int weight_of(const struct finding *finding)
     return g_str_equal(finding->message, SHARE_FOREIGN_REASON) ? 1 : weights[finding->verdict];
 }
 
-/* Only the engine's name is left of a violation, for the replay to tell the rest. */
-static void withhold(struct finding *finding)
+/* Where each share has some of the entry points, a proof is the least that can be said. */
+static int weight_by_entry(const struct finding *finding)
+{
+    if (finding->verdict != VERDICT_PROVED)
+        return 2 + weight_of(finding);
+    return g_strcmp0(finding->engine, SHARE_FOREIGN_ENGINE) != 0;
+}
+
+static uint32_t count_partners(const struct merger *merger)
+{
+    uint32_t partners = 0;
+    for (guint number = 0; number < merger->dossiers->len; number++)
+        partners = MAX(partners, ((struct dossier *)merger->dossiers->pdata[number])->partners);
+    return partners;
+}
+
+/* Of a violation, only the engine's name is left, for the replay to tell the rest. */
+static void withhold(struct finding *finding, const char *reason)
 {
     g_free(finding->message);
     g_clear_pointer(&finding->entry, g_free);
     g_clear_pointer(&finding->events, g_array_unref);
     g_clear_pointer(&finding->inputs, g_array_unref);
-    finding->message = g_strdup(UNCONFIRMED_REASON);
+    finding->message = g_strdup(reason);
     finding->verdict = VERDICT_UNKNOWN;
 }
 
@@ -127,17 +144,21 @@ static bool is_withheld(const struct finding *finding)
 
 static void take_findings(const struct merger *merger)
 {
+    uint32_t partners = count_partners(merger);
+    int (*weigh)(const struct finding *) = partners ? weight_by_entry : weight_of;
     for (guint index = 0; index < merger->results->findings->len; index++) {
         struct finding *best = NULL, *ours = finding_at(merger->results, index);
         for (guint number = 0; number < merger->dossiers->len; number++) {
             const struct dossier *dossier = merger->dossiers->pdata[number];
             struct finding *theirs = finding_at(dossier->results, index);
-            if (!best || weight_of(theirs) > weight_of(best))
+            if (!best || weigh(theirs) > weigh(best))
                 best = theirs;
         }
         SWAP(*ours, *best);
         if (ours->verdict == VERDICT_VIOLATED)
-            withhold(ours);
+            withhold(ours, UNCONFIRMED_REASON);
+        else if (ours->verdict == VERDICT_PROVED && partners > merger->dossiers->len)
+            withhold(ours, PARTIAL_REASON);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/sharing/counterexample.h"
 #include "analysis/system/process.h"
 
-#define DOSSIER_TYPE "(aybdda" COUNTEREXAMPLE_TYPE "auau)"
+#define DOSSIER_TYPE "(aybudda" COUNTEREXAMPLE_TYPE "auau)"
 
 static GVariant *pack_numbers(const GArray *numbers)
 {
@@ -19,8 +19,8 @@ GBytes *dossier_pack(const struct share *share, const struct results *results, b
     double used = cpu_seconds_used();
     double common = share->common_seconds ?: used;
     g_autoptr(GVariant) dossier = g_variant_ref_sink(g_variant_new(
-        "(*bdd***)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, packed, TRUE),
-        (gboolean)is_repeatable, common, used - common,
+        "(*budd***)", g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, packed, TRUE),
+        (gboolean)is_repeatable, share->is_by_entry ? share->count : 0, common, used - common,
         g_variant_new_array(G_VARIANT_TYPE(COUNTEREXAMPLE_TYPE),
                             found ? (GVariant **)found->pdata : NULL, found ? found->len : 0),
         pack_numbers(share->given), pack_numbers(share->modelled)));
@@ -34,9 +34,9 @@ struct dossier *dossier_unpack(GBytes *bytes)
     struct dossier *dossier = g_new(struct dossier, 1);
     g_autoptr(GVariant) results = NULL;
     gboolean is_repeatable = FALSE;
-    g_variant_get(whole, "(*bdd***)", &results, &is_repeatable, &dossier->common_seconds,
-                  &dossier->own_seconds, &dossier->counterexamples, &dossier->given,
-                  &dossier->modelled);
+    g_variant_get(whole, "(*budd***)", &results, &is_repeatable, &dossier->partners,
+                  &dossier->common_seconds, &dossier->own_seconds, &dossier->counterexamples,
+                  &dossier->given, &dossier->modelled);
     g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(results);
     dossier->results = results_unpack(packed);
     dossier->is_repeatable = is_repeatable;

@@ -7,6 +7,7 @@
 struct dossier {
     struct results *results;
     bool is_repeatable;
+    uint32_t partners; /* if not 0, its proofs count only where that many shares all have them */
     double common_seconds, own_seconds; /* the CPU time of the first look, and of the rest */
     GVariant *counterexamples;          /* an array */
     GVariant *given;                    /* an array of check_id, by check; perhaps empty */

@@ -41,6 +41,20 @@ void share_divide(struct share *share, struct ledger *ledger, bool *is_open, uin
     share->modelled = g_array_new(FALSE, FALSE, sizeof(function_id));
 }
 
+bool share_deal_entry(struct share *share, struct ledger *ledger, uint32_t entry,
+                      const GArray *unproved)
+{
+    g_mutex_lock(share->lock);
+    share->is_by_entry = true;
+    share->common_seconds = cpu_seconds_used();
+    g_mutex_unlock(share->lock);
+    if (entry % share->count == share->index)
+        return true;
+    FOR_EACH(const check_id, check, unproved)
+        ledger_prove(ledger, *check, SHARE_FOREIGN_ENGINE, NULL);
+    return false;
+}
+
 void share_note_model(struct share *share, function_id harness, bool is_built)
 {
     if (!share->modelled)
