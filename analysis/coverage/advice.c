@@ -141,7 +141,9 @@ static const char *advice_for(struct symbolic *symbolic, const struct program_fa
             symbolic, "no clause was found; 'vouch explain' on line %u shows what is missing",
             fact->line);
     if (!fact->output)
-        return "no clause was found: 'assigns' should list what is written, and no more";
+        return fact->is_constrained ? "'assigns' allows more than is written: narrow it, or ensure "
+                                      "that the rest is unchanged"
+                                    : "no 'assigns' was found that lists all that is written";
     return fact->kind == FACT_LOOP_BODY
                ? "no clause was found: an invariant would have to determine this value"
                : "no clause was found: an 'ensures' would have to determine this value";

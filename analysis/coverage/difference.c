@@ -20,6 +20,7 @@ struct comparison {
     GArray *runs[2]; /* of struct run: the original's and the mutant's */
     GPtrArray *premises;
     struct decider *decider;
+    GPtrArray *parts; /* of the question, which tell the printer what is an array */
 };
 
 const struct execution *short_runs(const struct study *study)
@@ -139,8 +140,9 @@ static form with_value(void *data, form part, G_GNUC_UNUSED struct formula *mode
 static const char *name_of(const struct comparison *comparison, form pointer, type_id type)
 {
     struct symbolic *symbolic = comparison->symbolic;
-    return print_location(printer_new(symbolic),
-                          form_rewrite(symbolic, pointer, with_value, (void *)comparison),
+    struct printer *printer = printer_new(symbolic);
+    printer->parts = comparison->parts;
+    return print_location(printer, form_rewrite(symbolic, pointer, with_value, (void *)comparison),
                           form_number(symbolic, unit_type(symbolic->unit, type)->size));
 }
 
@@ -203,6 +205,7 @@ static const char *compare_output(const struct comparison *comparison, const str
         both = form_of(symbolic, FORMULA_AND, both, output->condition);
     form agree =
         form_implies(symbolic, both, form_of(symbolic, FORMULA_EQUAL, values[0], values[1]));
+    form_parts(symbolic, agree, comparison->parts);
     form goals[] = {form_implies(symbolic, are_small(symbolic, inputs_in(symbolic, agree)), agree),
                     agree};
     for (size_t index = 0; index < G_N_ELEMENTS(goals); index++)
@@ -282,7 +285,8 @@ const char *find_difference(const struct study *study, const struct execution *o
         original,
         {runs_of(original), runs_of(changed)},
         premises_before(original, original->required->last, form_truth(symbolic, true)),
-        decider_new(original)};
+        decider_new(original),
+        symbolic_list(symbolic)};
     share_inputs(&comparison, changed);
     const GPtrArray *outputs = outputs_of(&comparison);
     const char *difference = NULL;

@@ -69,6 +69,15 @@ bool output_is_side_effect(const struct effect *effect, const struct output *out
            !(has_slot && formula_base(output->pointer) == study->execution->frame->arguments[0]);
 }
 
+/* Whether it is null then turns on the allocator. */
+static bool may_return_new_block(const struct effect *effect)
+{
+    FOR_EACH_ITEM(const struct path, end, effect->study->execution->exits)
+    if (end->result && new_object(effect, form_unfold(effect->study->symbolic, end->result, 0)))
+        return true;
+    return false;
+}
+
 /* Why no clause can speak of its value, or NULL. */
 static const char *obstacle(const struct effect *effect, const struct output *output)
 {
@@ -78,7 +87,8 @@ static const char *obstacle(const struct effect *effect, const struct output *ou
         return "floating-point values, which clauses cannot name";
     if (!effect->visit && variable->function)
         return "static local variables, which a contract cannot name";
-    if (output->after->sort == SORT_POINTER && new_object(effect, output->after))
+    if (output->kind == OUTPUT_RESULT ? may_return_new_block(effect)
+                                      : new_object(effect, output->after) != NULL)
         return "which new block a pointer points to, as clauses cannot say that";
     return NULL;
 }

@@ -40,9 +40,16 @@ static struct addition *true_ensures(const struct study *study, const char *text
     return clause;
 }
 
-static bool path_knows(void *effect, form claim)
+struct cell_on_path {
+    const struct effect *effect;
+    form condition;
+};
+
+static bool path_knows(void *data, form claim)
 {
-    return effect_knows(effect, NULL, claim);
+    const struct cell_on_path *cell = data;
+    return effect_knows(cell->effect, NULL,
+                        form_implies(cell->effect->study->symbolic, cell->condition, claim));
 }
 
 static struct addition *under_conditions(const struct effect *effect, const struct path *state,
@@ -52,21 +59,69 @@ static struct addition *under_conditions(const struct effect *effect, const stru
     form all = form_truth(symbolic, true);
     FOR_EACH_ITEM(const struct formula, condition, conditions)
     all = form_of(symbolic, FORMULA_AND, all, condition);
-    return true_ensures(effect->study,
-                        wording_of_claim(effect, state, form_implies(symbolic, all, claim)));
+    const char *premise = wording_of_claim(effect, state, all),
+               *text = wording_of_claim(effect, state, claim);
+    if (conditions->len)
+        text = symbolic_text(
+            symbolic, strstr(premise, "==>") || strchr(premise, '?') ? "(%s) ==> %s" : "%s ==> %s",
+            premise, text);
+    return true_ensures(effect->study, text);
+}
+
+/* For a cell of a block that is written at once, as by memset. */
+static form for_each_cell(const struct effect *effect, const struct output *cell, form claim)
+{
+    struct symbolic *symbolic = effect->study->symbolic;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    form_parts(symbolic, cell->pointer, parts);
+    claim = form_implies(symbolic,
+                         cell->condition->kind == FORMULA_AND ? cell->condition->operands[0]
+                                                              : cell->condition,
+                         claim);
+    FOR_EACH_ITEM(const struct formula, part, parts)
+    {
+        const struct version *version = form_version(symbolic, part);
+        if (!version || version->kind != VERSION_CHOSEN)
+            continue;
+        form each = formula_new(
+            symbolic->owner,
+            (struct formula){.kind = FORMULA_BOUND, .sort = SORT_INTEGER, .name = version->name});
+        claim = form_of(symbolic, FORMULA_FOR_ALL, each, form_replace(symbolic, claim, part, each));
+    }
+    return claim;
+}
+
+/* A new block is known to the caller as the result. */
+static form through_result(const struct effect *effect, const struct output *cell, form claim)
+{
+    struct symbolic *symbolic = effect->study->symbolic;
+    struct version named = {
+        VERSION_RESULT, NOTATION_NAME, "\\result",
+        .type = unit_function(symbolic->unit, effect->study->function)->result_type};
+    form result = symbolic_add_version(symbolic, named);
+    return form_implies(symbolic, form_as_truth(symbolic, result),
+                        form_replace(symbolic, claim, formula_base(cell->pointer), result));
 }
 
 /* The fact itself, under as few of its path's conditions as it needs. */
 static struct addition *state_fact(const struct effect *effect, const struct output *output)
 {
     struct symbolic *symbolic = effect->study->symbolic;
-    if (output->kind == OUTPUT_RANGE || !form_is_older(symbolic, output->after, 0))
+    if (output->kind == OUTPUT_RANGE ? output->cause != NULL
+                                     : !form_is_older(symbolic, output->after, 0))
         return NULL;
     const struct path *state = effect_vary(effect, NULL);
     form value = output->pointer ? form_load(symbolic, output->pointer, output->type, state->epoch)
                                  : output->guess;
     form claim = form_of(symbolic, FORMULA_EQUAL, value,
-                         form_settle(symbolic, output->after, path_knows, (void *)effect));
+                         form_settle(symbolic, output->after, path_knows,
+                                     &(struct cell_on_path){effect, output->condition}));
+    const struct version *base =
+        output->pointer ? form_version(symbolic, formula_base(output->pointer)) : NULL;
+    if (output->kind == OUTPUT_RANGE)
+        claim = for_each_cell(effect, output, claim);
+    if (base && base->kind == VERSION_OBJECT && base->moment)
+        claim = through_result(effect, output, claim);
     GPtrArray *conditions = path_conditions(symbolic, effect->end->last, 0);
     for (guint index = conditions->len; index-- > 0;)
         if (!form_is_older(symbolic, conditions->pdata[index], 0))

@@ -1,6 +1,8 @@
 /* One study's course, and its list of facts. */
 #include "analysis/coverage/study.h"
 
+#include "analysis/smt/logic.h"
+
 enum {
     /* The solver gives up on a quantifier much sooner when it merely has nothing left to try. */
     WORK_OF_TIMEOUT = 400000
@@ -33,8 +35,8 @@ enum fact_status judge_claim(struct symbolic *symbolic, struct decider *decider,
     enum answer answer = decider_check(decider, premises, goal, RIGOUR_FULL);
     if (answer == ANSWER_UNSATISFIABLE)
         return FACT_COVERED;
-    bool is_spent =
-        symbolic->budget.spent - start >= WORK_OF_TIMEOUT || !budget_left(&symbolic->budget);
+    bool is_spent = symbolic->budget.spent - start >= WORK_OF_TIMEOUT ||
+                    !budget_left(&symbolic->budget) || logic_met_clock(symbolic->logic);
     return answer == ANSWER_UNKNOWN && is_spent ? FACT_TIMEOUT : FACT_UNCOVERED;
 }
 

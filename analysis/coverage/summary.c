@@ -15,16 +15,36 @@ enum liberty {
 struct summary {
     struct symbolic *symbolic;
     const struct effect *effect;
-    struct path *state;   /* the end, with guesses for the result and the variables */
-    GPtrArray *equations; /* which give those guesses their values */
+    struct path *state; /* the end, with guesses for the result and the variables */
+    GPtrArray *known;   /* the values of those guesses, and the sides of disjunctions that hold */
     GPtrArray *claims;
 };
 
 static bool knows(void *data, form claim)
 {
     const struct summary *summary = data;
-    return effect_knows(summary->effect, summary->equations,
-                        form_unfold(summary->symbolic, claim, 0));
+    return effect_knows(summary->effect, summary->known, form_unfold(summary->symbolic, claim, 0));
+}
+
+static bool is_quantified(form any)
+{
+    for (uint32_t index = 0; index < any->count; index++)
+        if (is_quantified(any->operands[index]))
+            return true;
+    return any->kind == FORMULA_FOR_ALL;
+}
+
+/* By its conjuncts without a quantifier, which is quick. */
+static bool is_refuted(struct summary *summary, form claim)
+{
+    struct symbolic *symbolic = summary->symbolic;
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    form plain = form_truth(symbolic, true);
+    form_conjuncts(symbolic, claim, conjuncts);
+    FOR_EACH_ITEM(const struct formula, conjunct, conjuncts)
+    if (!is_quantified(conjunct))
+        plain = form_of(symbolic, FORMULA_AND, plain, conjunct);
+    return knows(summary, form_not(symbolic, plain));
 }
 
 /* Of a disjunction, only the side that holds on this path is kept. */
@@ -37,13 +57,14 @@ static void add_claim(struct summary *summary, form claim)
     {
         int side = 0;
         while (conjunct->kind == FORMULA_OR && side < 2 &&
-               !knows(summary, form_not(symbolic, conjunct->operands[side])))
+               !is_refuted(summary, conjunct->operands[side]))
             side++;
-        if (conjunct->kind == FORMULA_OR && side < 2)
+        if (conjunct->kind == FORMULA_OR && side < 2) {
             add_claim(summary, conjunct->operands[!side]);
-        else
-            g_ptr_array_add(summary->claims,
-                            (gpointer)form_settle(symbolic, conjunct, knows, summary));
+            continue;
+        }
+        g_ptr_array_add(summary->claims, (gpointer)form_settle(symbolic, conjunct, knows, summary));
+        g_ptr_array_add(summary->known, (gpointer)conjunct);
     }
 }
 
@@ -66,7 +87,7 @@ static void gather(struct summary *summary)
         form equation = form_of(symbolic, FORMULA_EQUAL, value, output->after);
         g_ptr_array_add(summary->claims, (gpointer)equation);
         if (!output->pointer)
-            g_ptr_array_add(summary->equations, (gpointer)equation);
+            g_ptr_array_add(summary->known, (gpointer)equation);
     }
     g_autoptr(GArray) givens =
         givens_before(effect->study->execution, effect->end->last, form_truth(symbolic, true));
@@ -176,7 +197,7 @@ static void drop_unproved(struct summary *summary)
         form claim = form_unfold(summary->symbolic, summary->claims->pdata[index], 0);
         GPtrArray *premises =
             premises_before(summary->effect->study->execution, summary->effect->end->last, claim);
-        g_ptr_array_extend(premises, summary->equations, NULL, NULL);
+        g_ptr_array_extend(premises, summary->known, NULL, NULL);
         if (judge_claim(summary->symbolic, summary->effect->decider, premises, claim) !=
             FACT_COVERED)
             g_ptr_array_remove_index(summary->claims, index);

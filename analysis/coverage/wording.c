@@ -1,5 +1,6 @@
 /* Facts, paths and claims in the user's names. */
 #include "analysis/coverage/study.h"
+#include "analysis/sequent/phrase.h"
 
 static const char *on_its_own(struct symbolic *symbolic, form any)
 {
@@ -35,6 +36,8 @@ static const char *source_of(const struct effect *effect, const struct output *o
 {
     struct symbolic *symbolic = effect->study->symbolic;
     const struct version *version = form_version(symbolic, output->after);
+    if (output->kind == OUTPUT_RANGE && !output->cause && output->line)
+        return symbolic_text(symbolic, "line %u", output->line);
     if (output->cause || !version || version->variable != output->variable || !output->variable ||
         (version->kind != VERSION_LOOP && version->kind != VERSION_CHANGED))
         return output->after->kind == FORMULA_LOAD && output->after->operands[0] == output->pointer
@@ -61,7 +64,7 @@ const char *wording_of_output(const struct effect *effect, const struct output *
     return symbolic_text(symbolic, effect->visit ? "%s becomes %s" : "%s == %s", name,
                          version && version->kind != VERSION_ENTRY
                              ? print_name(printer, output->after)
-                             : print_form(printer, output->after));
+                             : print_within(printer, output->after, BINDS_SHIFT));
 }
 
 const char *wording_of_clause(const struct study *study, const struct statement *confirm)

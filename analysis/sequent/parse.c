@@ -31,14 +31,19 @@ static void bind_entry(const struct execution *execution, struct unit *unit)
         bind_word(unit, BINDING_PARAMETER, unit_add_string(unit, version->name), index,
                   version->notation == NOTATION_ADDRESS ? version->target : version->type);
     }
+    /* A global that was moved into memory leaves an unused variable behind, so objects go first. */
     FOR_EACH_ID(variable, unit->variables) {
         const struct variable *record = unit_variable(unit, variable);
         const struct object *object = unit_object(unit, record->value_object);
-        if (!record->function &&
-            (record->storage == STORAGE_GLOBAL || (object->kind == OBJECT_STATIC && object->name &&
-                                                   !object->function && !record->value_low)))
+        if (!record->function && record->storage != STORAGE_GLOBAL &&
+            object->kind == OBJECT_STATIC && object->name && !object->function &&
+            !record->value_low)
             bind_variable(unit, variable);
     }
+    FOR_EACH_ID(variable, unit->variables)
+        if (!unit_variable(unit, variable)->function &&
+            unit_variable(unit, variable)->storage == STORAGE_GLOBAL)
+            bind_variable(unit, variable);
 }
 
 const struct formula *clause_parse(const struct execution *execution,
@@ -96,8 +101,14 @@ struct contract *contract_parse(const struct execution *execution, const char *t
     const struct acsl_node *first = syntax->clauses->len ? syntax->clauses->pdata[0] : NULL;
     bool defines = first && first->kind == ACSL_LOGIC;
     guint definition_count = specification->definitions->len;
-    if (defines)
+    /* A definition finds its file by its annotation's place in the table. */
+    if (defines) {
+        *unit_annotation(&unit, 0) = *place;
+        typing.annotation = unit_annotation(&unit, 0);
         typing_define(&typing, first, false);
+        *unit_annotation(&unit, 0) = (struct annotation){0};
+        typing.annotation = place;
+    }
     struct contract *contract = contract_new(place);
     contract_read(&typing, contract, defines);
     GArray *arrays[] = {contract->requires, contract->ensures, contract->claims,

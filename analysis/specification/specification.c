@@ -205,6 +205,10 @@ static uint32_t first_of_loop(const struct reader *reader, uint32_t number)
     while (reader->heads[number - 1] &&
            unit_operation(reader->unit, reader->heads[number - 1])->next == reader->heads[number])
         number--;
+    /* The markers may also stand in the reverse order of their comments. */
+    while (number + 1 < reader->unit->annotations->len && reader->heads[number + 1] &&
+           unit_operation(reader->unit, reader->heads[number + 1])->next == reader->heads[number])
+        number++;
     return number;
 }
 
