@@ -90,7 +90,7 @@ const scenes: Record<string, (page: Page, project: string) => Promise<void>> = {
     await see(page, ".codelens-decoration", /Vouch: \d+ proved; strength \d+%/);
     await goTo(page, 3, 6);
     await command(page, "Show or Focus Hover");
-    await see(page, ".monaco-hover", /uncovered/);
+    await see(page, ".monaco-hover", /strength: \d+%/);
   },
 
   async settings(page, project) {

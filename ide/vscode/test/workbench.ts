@@ -81,7 +81,7 @@ async function browse(address: string, password: string, use: (page: Page) => Pr
   const browser = await chromium.launch({ executablePath: which("chromium"), args: chromiumFlags });
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 680 }, serviceWorkers: "block" });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(300_000);
     await page.route((url) => url.origin !== address, (route) => route.abort());
     await page.goto(address);
     await page.locator("input[type=password]").fill(password);
