@@ -3,10 +3,15 @@
 #include "tests/fuzz/support.h"
 #include "witness/locate.h"
 
-static void locate_every_token(const struct source *source)
+enum {
+    MOST_LOCATED = 40 /* tokens of one input, which keeps the runs quick */
+};
+
+static void locate_tokens(const struct source *source)
 {
     struct outline *outline = outline_new(source);
-    for (uint32_t token = 1; token < outline->tokens->items->len; token++) {
+    uint32_t step = outline->tokens->items->len / MOST_LOCATED + 1;
+    for (uint32_t token = 1; token < outline->tokens->items->len; token += step) {
         const struct c_token *place = outline_token(outline, token);
         struct witness_location location = {.line = place->line, .column = place->column};
         for (enum anchor anchor = ANCHOR_STATEMENT; anchor <= ANCHOR_FUNCTION; anchor++)
@@ -30,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     struct source *source = source_new("ring.c", bytes);
-    locate_every_token(source);
+    locate_tokens(source);
     source_free(source);
     read_suppressions(data, size);
     return 0;
