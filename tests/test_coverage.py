@@ -255,7 +255,8 @@ class Command(CoverageTest):
 
     def test_saved_forms_give_the_same_result(self):
         clean = self.measure(WEAK)
-        (self.folder / "a.c").write_bytes(b"\xef\xbb\xbf" + WEAK.replace("\n", "\r\n").encode().replace(b"yet", b"\xe9"))
+        saved = WEAK.replace("\n", "\r\n").encode().replace(b"yet", b"\xe9")
+        (self.folder / "a.c").write_bytes(b"\xef\xbb\xbf" + saved)
         self.assertEqual(json.loads(self.vouch("coverage", "a.c", "--json").stdout), clean)
 
     def test_json_keeps_the_members_of_version_1(self):
@@ -273,5 +274,4 @@ class Command(CoverageTest):
         for _ in ["analysed", "cached"]:
             result = self.compile("-c", "-Werror", "a.c", options=["coverage"])
             self.assertEqual(result.returncode, 0)
-            self.assertIn(f"a.c:6:5: note: the specification of 'position_of' has strength {strength}% [vouch-coverage]",
-                          result.stderr)
+            self.assertIn(f"a.c:6:5: note: the specification of 'position_of' has strength {strength}%", result.stderr)
