@@ -1,6 +1,10 @@
 /* `vouch coverage`: how strong the written specifications of a file are. */
 #include "driver/coverage.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+
 #include "analysis/coverage/coverage.h"
 #include "analysis/options/settings.h"
 #include "analysis/results/wording.h"
@@ -23,6 +27,28 @@ enum {
 static json_t *ask(const struct program *program, const void *request)
 {
     return coverage_measure(program, request);
+}
+
+static gint is_late;
+
+static void note_lateness(G_GNUC_UNUSED int signal_number)
+{
+    g_atomic_int_set(&is_late, true);
+}
+
+/* Stops at half of the child's CPU limit, so that what was measured by then is not lost. */
+static json_t *ask_until_late(const struct program *program, const void *data)
+{
+    struct coverage_request request = *(const struct coverage_request *)data;
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_CPU, &limit);
+    struct timeval half = {(time_t)(limit.rlim_cur / 2),
+                           (suseconds_t)(limit.rlim_cur % 2) * G_USEC_PER_SEC / 2};
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = note_lateness, .sa_flags = SA_RESTART},
+              NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = half}, NULL);
+    request.stop = &is_late;
+    return coverage_measure(program, &request);
 }
 
 static uint64_t work_per_function(const struct options *options)
@@ -120,7 +146,7 @@ static json_t *measure_under(const struct options *options, char **flags, const 
         .work_per_function = work_per_function(options)};
     bool lost_asserts = false;
     g_autoptr(GBytes) unit = shadow_compile(&job, &lost_asserts, error);
-    json_t *measured = unit ? ask_in_child(&job, unit, ask, &request, error) : NULL;
+    json_t *measured = unit ? ask_in_child(&job, unit, ask_until_late, &request, error) : NULL;
     if (!measured)
         return NULL;
     struct results *results =

@@ -201,6 +201,7 @@ json_t *coverage_measure(const struct program *program, const struct coverage_re
 {
     struct symbolic *symbolic = symbolic_new(program);
     const struct unit *unit = symbolic->unit;
+    symbolic->budget.stop = request->stop;
     symbolic->path_factor = PATH_FACTOR;
     symbolic->keeps_inner_checks = true;
     struct measurer measurer = {symbolic, request, draft_split(symbolic)};

@@ -14,6 +14,7 @@ struct coverage_request {
     bool gives_advice;  /* look for clauses that cover, and for a mutant */
     const char *source; /* the main file's text, for mutants; or NULL */
     uint64_t work, work_per_function;
+    const gint *stop; /* as in struct budget */
 };
 
 /* coverage.c. The program needs `contracts`, and its specification is changed. */

@@ -116,7 +116,10 @@ struct study *study_begin(struct study model, const GPtrArray *additions)
     study_clauses(study);
     if (study->execution->failure) {
         g_ptr_array_set_size(study->facts, 0);
-        study_limit(study, "the whole function: %s", study->execution->failure);
+        study_limit(study, "the whole function: %s",
+                    budget_left(&symbolic->budget)
+                        ? study->execution->failure
+                        : "the budget ran out; '--function' or '--timeout' gives it more");
         return study;
     }
     study_exceptions(study);
