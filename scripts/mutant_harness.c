@@ -36,27 +36,28 @@ static uint64_t draw(void)
     }
 }
 
-#define NONDET(type, name)                                                                         \
-    WEAK type __VERIFIER_nondet_##name(void)                                                       \
+/* Narrow values come back as `int`, since many programs call these without a declaration. */
+#define NONDET(result, type, name)                                                                 \
+    WEAK result __VERIFIER_nondet_##name(void)                                                     \
     {                                                                                              \
         return (type)(int64_t)draw();                                                              \
     }                                                                                              \
-    WEAK type nondet_##name(void)                                                                  \
+    WEAK result nondet_##name(void)                                                                \
     {                                                                                              \
         return (type)(int64_t)draw();                                                              \
     }
-NONDET(int, int)
-NONDET(unsigned, uint)
-NONDET(long, long)
-NONDET(unsigned long, ulong)
-NONDET(short, short)
-NONDET(unsigned short, ushort)
-NONDET(char, char)
-NONDET(unsigned char, uchar)
-NONDET(_Bool, bool)
-NONDET(_Bool, _Bool)
-NONDET(float, float)
-NONDET(double, double)
+NONDET(int, int, int)
+NONDET(unsigned, unsigned, uint)
+NONDET(long, long, long)
+NONDET(unsigned long, unsigned long, ulong)
+NONDET(int, short, short)
+NONDET(int, unsigned short, ushort)
+NONDET(int, char, char)
+NONDET(int, unsigned char, uchar)
+NONDET(int, _Bool, bool)
+NONDET(int, _Bool, _Bool)
+NONDET(float, float, float)
+NONDET(double, double, double)
 
 int getchar(void)
 {
