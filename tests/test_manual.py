@@ -1,7 +1,8 @@
 """Every command in the README and docs/ is run, and every link there leads somewhere.
 
 A page's commands run in order, in a copy of examples/ring that also holds examples/ and build/. What a
-page shows after `$ command` must be printed, where `...` stands for anything.
+page shows after `$ command` must be printed, where `...` stands for anything. The fenced
+example of explain.md has its own files, and test_explain.py runs it.
 """
 
 import os
@@ -28,7 +29,7 @@ RUN_ELSEWHERE = {
 
 def sessions(text):
     """Each command with the lines that the page shows after it."""
-    prose = re.sub(r"(?ms)^ *```(?!sh|console).+?^ *```$", "", text)
+    prose = re.sub(r"(?ms)^ *```.+?^ *```$", "", text)
     for block in re.findall(r"(?m)(?<=\n\n)(?:(?: {4}.*)?\n)+", prose):
         lines = re.sub(r"(?m)^ {4}", "", block)
         if lines.startswith("$ "):
