@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import library_driver
@@ -151,10 +151,11 @@ class Function:
                          f"switch ({self.pick(*self.numbers)}) {{\ncase 1:;\n{first}\ncase 2:;\n{second}\n}}")
 
     def statement(self, depth: int) -> str:
-        simple = [self.probe, self.probe, self.read, self.write, self.write, self.repoint, self.library_call,
-                  lambda: f"{self.pick(*self.numbers)} = {self.value()};",
-                  lambda: f"{self.pick(*self.numbers)} = {self.value()};\n{self.probe()}",
-                  lambda: f"if ({self.condition()}) return {self.atom()};", self.call if self.callees else self.probe]
+        simple: list[Callable[[], str]] = [
+            self.probe, self.probe, self.read, self.write, self.write, self.repoint, self.library_call,
+            lambda: f"{self.pick(*self.numbers)} = {self.value()};",
+            lambda: f"{self.pick(*self.numbers)} = {self.value()};\n{self.probe()}",
+            lambda: f"if ({self.condition()}) return {self.atom()};", self.call if self.callees else self.probe]
         nested = [lambda: f"if ({self.condition()}) {{\n{self.block(depth + 1)}\n}} else {{\n{self.probe()}\n}}",
                   lambda: self.loop(self.block(depth + 1)) + "\n" + self.probe(), lambda: self.reread(depth),
                   lambda: self.reread(depth), lambda: self.jump(depth)]

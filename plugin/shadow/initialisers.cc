@@ -184,15 +184,15 @@ static bool put_value(contents &into, uint64_t bit_offset, uint64_t bit_size, tr
 bool set_contents(object_id id, tree initialiser)
 {
     contents initial;
-    if (!put_value(initial, 0, unit_object(the_unit, id)->size * 8, initialiser))
-        return false;
+    /* Even of contents that are not all known, the addresses count as taken. */
+    bool is_complete = put_value(initial, 0, unit_object(the_unit, id)->size * 8, initialiser);
     object *target = unit_object(the_unit, id);
     target->bytes = unit_add_bytes(the_unit, initial.bytes.data(), initial.bytes.size());
     target->pointers = {initial.pointers.empty() ? 0 : the_unit->relocations->len,
                         (uint32_t)initial.pointers.size()};
     for (const relocation &pointer : initial.pointers)
         unit_add_relocation(the_unit, pointer);
-    return true;
+    return is_complete;
 }
 
 } // namespace vouch

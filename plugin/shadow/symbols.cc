@@ -311,12 +311,16 @@ uint64_t label_address(tree label)
     return known.emplace(label, 0x1000 + 16 * known.size()).first->second;
 }
 
-static void note_alias(tree symbol)
+static void note_alias_target(const char *target)
 {
-    const char *target = alias_target(symbol);
     auto found = target ? named_definitions.find(target) : named_definitions.end();
     if (found != named_definitions.end())
         alias_targets.insert(found->second);
+}
+
+static void note_alias(tree symbol)
+{
+    note_alias_target(alias_target(symbol));
     if (tree definition = relabelled_definition(symbol))
         alias_targets.insert(definition);
 }
@@ -345,7 +349,8 @@ static void note_hooks(tree variable)
         walk_tree_without_duplicates(&initial, mark_as_hook, runs_first ? variable : NULL);
 }
 
-/* What a system header defines is left out, unless it can be used without a mention in this file. */
+/* What a system header defines is left out, unless it can be used without a mention in this file.
+ */
 static bool is_own_symbol(tree symbol)
 {
     return !DECL_IN_SYSTEM_HEADER(symbol) || (TREE_PUBLIC(symbol) && !DECL_EXTERNAL(symbol)) ||
@@ -367,6 +372,9 @@ void add_own_symbols()
     symtab_node *symbol;
     FOR_EACH_SYMBOL(symbol)
     note_alias(symbol->decl);
+    /* `#pragma weak name = target` leaves no attribute if the name is never declared. */
+    for (unsigned index = 0; index < vec_safe_length(alias_pairs); index++)
+        note_alias_target(IDENTIFIER_POINTER((*alias_pairs)[index].target));
 
     for (tree function : definitions)
         if (is_own_symbol(function) && definition_of(function) == function)
