@@ -155,7 +155,8 @@ class Function:
             self.probe, self.probe, self.read, self.write, self.write, self.repoint, self.library_call,
             lambda: f"{self.pick(*self.numbers)} = {self.value()};",
             lambda: f"{self.pick(*self.numbers)} = {self.value()};\n{self.probe()}",
-            lambda: f"if ({self.condition()}) return {self.atom()};", self.call if self.callees else self.probe]
+            lambda: f"if ({self.condition()}) return {self.atom()};",
+            lambda: self.call() if self.callees else self.probe()]
         nested = [lambda: f"if ({self.condition()}) {{\n{self.block(depth + 1)}\n}} else {{\n{self.probe()}\n}}",
                   lambda: self.loop(self.block(depth + 1)) + "\n" + self.probe(), lambda: self.reread(depth),
                   lambda: self.reread(depth), lambda: self.jump(depth)]
