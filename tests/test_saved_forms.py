@@ -77,6 +77,7 @@ class Sources(ScratchTest):
             with self.subTest(ascii(name)):
                 self.assertEqual(self.compile_and_validate(name, SOURCE), self.clean)
                 ElementTree.parse((self.folder / name).with_suffix(".vouch-2.graphml"))
+                self.assertEqual(self.vouch("explain", f"{name}:8").returncode, 0)
                 report = json.loads(self.vouch("report", "--json", ".").stdout)
                 self.assertEqual(([warning["line"] for warning in report["warnings"]], report["gaps"]), ([19, 26], []))
 

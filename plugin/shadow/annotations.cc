@@ -154,7 +154,8 @@ static void admit_lost_comments()
             continue;
         comment lost = {};
         lost.record.place = ANNOTATION_MISPLACED;
-        lost.record.position = {add_text(main_input_filename), number, (uint32_t)start + 1};
+        lost.record.position = {unit_add_string(the_unit, main_input_filename), number,
+                                (uint32_t)start + 1};
         return comments.push_back(lost);
     }
 }

@@ -123,7 +123,7 @@ static void describe_target(unit_header &header)
 {
     g_autofree char *contents = NULL;
     gsize length = 0;
-    header.source = add_text(in_fnames[0]);
+    header.source = unit_add_string(the_unit, in_fnames[0]);
     if (g_file_test(in_fnames[0], G_FILE_TEST_IS_REGULAR) &&
         g_file_get_contents(in_fnames[0], &contents, &length, NULL)) {
         g_autofree char *hash =
