@@ -36,7 +36,7 @@ const tasks = {
       label: "compile",
       type: "shell",
       // VS Code can lose the problems of a task that ends at once.
-      command: 'gcc -fplugin="$PLUGIN" -c other.c; sleep 2',
+      command: 'gcc -fplugin="$PLUGIN" -c other.c; sleep 15',
       options: { env: { PLUGIN: path.join(build, "vouch.so") } },
       group: { kind: "build", isDefault: true },
       problemMatcher: "$vouch",
