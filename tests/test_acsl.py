@@ -47,6 +47,11 @@ class Annotations(ScratchTest):
             self.assertIn(fragment, output)
         return output
 
+    def test_a_failing_run_starts_in_the_function_with_the_contract(self):
+        output = self.check("//@ requires 0 <= n <= 9; ensures \\result > 0;\nint step(int n) { return n; }\n",
+                            "false", "(1) line 2: entering 'step'")
+        self.assertNotIn("start of", output)
+
     def test_errors_point_into_the_comment(self):
         self.check("/*@ requires n > 0;\r\n    ensures \\result >; */\r\nint f(int n) { return n; }\r\n", "unknown",
                    "a.c:2:22: warning: expected a term before ';'")

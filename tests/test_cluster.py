@@ -179,6 +179,25 @@ class Shares(ClusterTest):
         for flags in [["--jobs=1"], ["--jobs=3"], ["--executor=command:env"]]:
             self.assertEqual(self.findings("--shares=5", *flags), alone)
 
+    def test_linked_objects_are_shared_out_and_no_answer_outlives_its_options(self):
+        self.write("table.c", "static int table[4];\nint at(int index) { return table[index]; }\n")
+        shutil.copy(DATA / "shared_out.c", self.folder / "main.c")
+        self.assertEqual(self.compile("-c", "table.c", "main.c", options=["embed"]).returncode, 0)
+
+        def link(*flags):
+            result = self.vouch("link", "main.o", "table.o", "--effort=build", "--report=all", *flags)
+            return result.returncode, result.stdout, re.findall(r"(?m)^\S+ (?:note|warning): .*?(?= \(by| \[)",
+                                                                result.stderr)
+        outcomes = []
+        for option in ["--engine=auto", "--property=assert", "--entry=at"]:
+            outcomes.append(link(option, "--cache=off"))
+            self.assertEqual(link(option, "--jobs=2", "--shares=3", self.launcher(WORKER)), outcomes[-1])
+            self.assertEqual(self.launches(), 3)
+        self.assertRegex("\n".join(outcomes[0][2]), "table.c:2:.* warning: index 4")
+        self.assertEqual(len(set(map(str, outcomes))), 3)
+        self.assertEqual(link("--jobs=2", "--shares=2"), outcomes[0])
+        self.assertEqual((link("--shares=3", self.launcher(WORKER)), self.launches()), (outcomes[0], 0))
+
     def test_a_lost_share_leaves_its_checks_unknown(self):
         self.build(main=GOOD.replace("}", "assert(argc > -1); }"))
         result = self.check("-p", ".", "--shares=2", self.launcher(f'[ "$launch" = 1 ] && exec {WORKER}'))

@@ -127,11 +127,32 @@ class Measure(CoverageTest):
     def test_a_counter_needs_both_bounds(self):
         for invariant, status in [("0 <= i <= n", "covered"), ("0 <= i && (n > 0 ==> i <= n)", "covered"),
                                   ("0 <= i", "over-approximated"), ("i <= n", "over-approximated"),
-                                  ("n >= 0", "uncovered")]:
+                                  ("n >= 0", "uncovered"), ("i <= i * i && -i * i <= i", "uncovered"),
+                                  ("0 <= i && 2 * (i / 4) <= i", "over-approximated")]:
             with self.subTest(invariant):
                 facts = self.only(COUNTER % invariant)["facts"]
                 self.assertEqual([fact["status"] for fact in facts if fact["kind"] == "loop body"], [status])
                 self.assertEqual({fact["status"] for fact in facts if fact["kind"] == "exception"}, {"trivial"})
+
+    def test_all_of_a_copied_object_counts(self):
+        copy = ("%s t { %s };\n//@ requires \\valid(p) && \\valid(q) && \\separated(p, q); assigns *p;"
+                " ensures p->%s == q->%s;\nvoid f(%s t *p, %s t *q) { *p = *q; }\n")
+        narrow, wide, bits = (self.only(copy % (kind, members, name, name, kind, kind)) for kind, members, name in [
+            ("union", "char c; long l;", "c"), ("union", "char c; long l;", "l"), ("struct", "int x, f : 3;", "x")])
+        self.assertEqual([len(gaps(narrow)), len(gaps(wide))], [1, 0])
+        self.assertRegex("".join(bits["limits"]), "bit-fields")
+
+    def test_a_path_that_a_quantifier_rules_out_earns_nothing(self):
+        source = (r"//@ requires \valid(a + (0 .. 3)) && \forall integer k; 0 <= k < 4 ==> a[k] > 0;"
+                  " ensures \\result >= 0;\nint f(int *a) { if (%s) return 1; return a[1]; }\n")
+        self.assertEqual(self.only(source % "a[0] < 0")["strength"], self.only(source % "0")["strength"])
+
+    def test_contradictory_axioms_cover_nothing(self):
+        function = self.only(r"""/*@ axiomatic A { logic integer h(integer x);
+            axiom a: \forall integer x; h(x) > 0; axiom b: \forall integer x; h(x) < 0; } */
+            //@ ensures h(\result) == 3;
+            int f(int x) { return x; }""")
+        self.assertEqual((function["strength"], function["is_void"]), (0, True))
 
     def test_a_solver_timeout_is_shown_as_such(self):
         pigeons = [f"p{number}" for number in range(12)]
@@ -185,6 +206,15 @@ class Laws(CoverageTest):
             self.assertEqual(strengths, sorted(strengths))
         self.assertGreater(strengths[-1], strengths[0])
 
+    def test_the_order_of_clauses_does_not_matter(self):
+        partial = STRONG.replace("ensures \\result >= 0 ==> values[\\result] == wanted;", "")
+        strength = self.measure(partial)["strength"]
+        for keyword in ["ensures", "loop invariant"]:
+            clauses = re.findall(rf"(?m){keyword} .*;$", partial)
+            self.assertGreater(len(clauses), 1)
+            turned = re.sub(rf"(?m){keyword} .*;$", lambda _: clauses.pop(), partial)
+            self.assertEqual(self.measure(turned)["strength"], strength)
+
     def test_repeating_a_clause_never_raises_it(self):
         partial = STRONG.replace("ensures \\result >= 0 ==> values[\\result] == wanted;", "")
         for source in [WEAK, partial]:
@@ -224,6 +254,11 @@ class Advice(CoverageTest):
                        + '; printf("%d", position_of(values, count, wanted)); }')
             run([COMPILER, "run.c", "-o", "run"], self.folder)
             self.assertEqual(run([self.folder / "run"], self.folder).stdout, expected)
+
+    def test_a_program_that_fails_where_the_original_lacks_a_proof_is_no_mutant(self):
+        self.assertNotIn("mutant", self.only("//@ requires 0 <= n <= 9; ensures \\true;\nint f(int n)\n{\n"
+                                             "    int i = 0;\n    while (i != n)\n        i++;\n"
+                                             "    int j = n + 2;\n    return 100 / (i + j);\n}\n"))
 
     def test_a_change_that_alters_nothing_is_no_mutant(self):
         self.assertNotIn("mutant", self.only("//@ ensures \\true;\nint f(int a, int b) { return a < b ? b : a; }\n"))
@@ -267,6 +302,13 @@ class Command(CoverageTest):
         sample, now = json.loads((DATA / "version-1.json").read_text()), self.measure(WEAK)
         self.assertEqual((now["format"], now["version"]), (sample["format"], sample["version"]))
         self.assertLessEqual(shape(sample), shape(now))
+
+    def test_the_note_is_the_same_through_a_launcher(self):
+        self.write("a.c", WEAK)
+        here, away = (self.vouch("check", "a.c", "--coverage", "--cache=off", *flags)
+                      for flags in [[], ["--executor=command:env"]])
+        self.assertIn("has strength", here.stderr)
+        self.assertEqual((away.stdout, away.stderr), (here.stdout, here.stderr))
 
     def test_a_build_gets_a_note_only_when_it_asks(self):
         strength = self.measure(WEAK)["strength"]

@@ -137,12 +137,23 @@ static void add_slack(struct bounding *bounding, form smaller, form larger)
         g_array_append_val(bounding->slacks, slack);
 }
 
-static bool mentions_counter(const struct bounding *bounding, form any)
+static uint32_t count_mentions(form any, form part)
 {
-    FOR_EACH(const struct counter, counter, bounding->counters)
-        if (formula_contains(any, counter->value))
-            return true;
-    return false;
+    uint32_t count = any == part;
+    for (uint32_t index = 0; any != part && index < any->count; index++)
+        count += count_mentions(any->operands[index], part);
+    return count;
+}
+
+/* A counter is no bound on itself, as in `i <= i * i`. */
+static bool may_bound_counter(const struct bounding *bounding, form test)
+{
+    uint32_t most = 0;
+    FOR_EACH(const struct counter, counter, bounding->counters) {
+        uint32_t count = count_mentions(test, counter->value);
+        most = MAX(most, count);
+    }
+    return most == 1;
 }
 
 /* A comparison may stand under a condition that holds in every iteration. */
@@ -205,7 +216,7 @@ GPtrArray *effect_bounded_counters(const struct effect *effect)
     FOR_EACH_ITEM(const struct formula, claim, claims)
     form_parts(symbolic, claim, parts);
     FOR_EACH_ITEM(const struct formula, part, parts)
-    if (form_is_comparison(part) && form_is_closed(part) && mentions_counter(&bounding, part))
+    if (form_is_comparison(part) && form_is_closed(part) && may_bound_counter(&bounding, part))
         add_comparison(&bounding, claims, part);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;

@@ -2,6 +2,10 @@
    It is covered if, with guesses in place of the outputs, the clauses force that value on it. */
 #include "analysis/coverage/study.h"
 
+enum {
+    WORK_FOR_DEAD_PATH = 20000
+};
+
 static void write_cell(struct symbolic *symbolic, struct path *state, const struct output *cell,
                        form value)
 {
@@ -272,6 +276,19 @@ static void note_joins(struct study *study, const struct statement *last)
                     last->line);
 }
 
+/* Anything would follow on a path that is not taken, also if only a quantifier shows that. */
+static bool is_never_taken(const struct effect *effect)
+{
+    struct symbolic *symbolic = effect->study->symbolic;
+    form never = form_truth(symbolic, false);
+    const GPtrArray *premises = premises_before(effect->study->execution, effect->end->last, never);
+    enum answer answer = decider_check(effect->decider, premises, never, RIGOUR_QUICK);
+    return answer == ANSWER_UNSATISFIABLE ||
+           (answer == ANSWER_UNKNOWN &&
+            judge_claim_within(symbolic, effect->decider, premises, never, WORK_FOR_DEAD_PATH) ==
+                FACT_COVERED);
+}
+
 static GPtrArray *feasible_effects(struct study *study, const struct loop_visit *visit)
 {
     struct symbolic *symbolic = study->symbolic;
@@ -288,7 +305,7 @@ static GPtrArray *feasible_effects(struct study *study, const struct loop_visit 
                                 symbolic_list(symbolic),
                                 symbolic_array(symbolic, sizeof(struct epoch)),
                                 .decider = decider_new(execution)};
-        if (effect_knows(&effect, NULL, form_truth(symbolic, false))) {
+        if (is_never_taken(&effect)) {
             decider_free(effect.decider);
             continue;
         }

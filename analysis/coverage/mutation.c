@@ -156,13 +156,14 @@ static struct mutant try_deletion(struct mutator *mutator, struct operation *ope
                            difference};
 }
 
-/* The clauses must all be proved, and leave some output open. */
+/* The clauses must leave some output open. All else must be proved, or a mutant might fail where
+   the original only lacks a proof. */
 static bool may_have_mutant(const struct study *study)
 {
     bool has_gap = false;
     FOR_EACH_ITEM(const struct program_fact, fact, study->facts)
     {
-        if (fact->kind == FACT_USE_CASE && fact->status > FACT_COVERED)
+        if (fact->kind <= FACT_USE_CASE && fact->status > FACT_COVERED)
             return false;
         has_gap |= fact->kind == FACT_POSTCONDITION && fact->status > FACT_COVERED && fact->output;
     }

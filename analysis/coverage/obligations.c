@@ -1,6 +1,11 @@
 /* Use cases and exceptions: what has to be proved from the written specification alone. */
 #include "analysis/coverage/study.h"
 
+enum {
+    /* Most guessed clauses are false, and the solver would spend all that it may on each. */
+    WORK_FOR_GUESS = 200000
+};
+
 bool check_is_of_clause(const struct unit *unit, check_id check)
 {
     enum check_kind kind = unit_check(unit, check)->kind;
@@ -50,7 +55,9 @@ static enum fact_status judge(const struct study *study, const struct execution 
         given->is_hidden = is_from_specification(symbolic->unit, given);
     g_autoptr(GPtrArray) plain = givens_formulas(givens, false);
     g_autoptr(GPtrArray) all = givens_formulas(givens, true);
-    enum fact_status status = judge_claim(symbolic, decider, all, goal);
+    enum fact_status status = study->written
+                                  ? judge_claim_within(symbolic, decider, all, goal, WORK_FOR_GUESS)
+                                  : judge_claim(symbolic, decider, all, goal);
     if (status != FACT_COVERED || !may_be_trivial)
         return status;
     return plain->len == all->len ||

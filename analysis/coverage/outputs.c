@@ -8,6 +8,8 @@ enum {
     MOST_OUTPUTS = 48
 };
 
+static const char too_many_outputs[] = "values past the first 48 that a path changes";
+
 struct collector {
     struct symbolic *symbolic;
     struct effect *effect;
@@ -33,10 +35,13 @@ bool output_is_same(const struct output *first, const struct output *second)
            first->pointer == second->pointer;
 }
 
-static bool is_listed(const GPtrArray *outputs, const struct output *output)
+/* A narrower cell at the same address does not stand for it. */
+static bool is_listed(const struct unit *unit, const GPtrArray *outputs,
+                      const struct output *output)
 {
     FOR_EACH_ITEM(const struct output, known, outputs)
-    if (output_is_same(known, output))
+    if (output_is_same(known, output) &&
+        unit_type(unit, known->type)->size >= unit_type(unit, output->type)->size)
         return true;
     return false;
 }
@@ -100,11 +105,10 @@ static void add_output(struct collector *collector, struct output output)
     output.condition = output.condition ?: form_truth(symbolic, true);
     output.before = output_value(symbolic, &output, effect->start);
     output.after = output_value(symbolic, &output, effect->end);
-    if (!output.after || is_listed(collector->outputs, &output))
+    if (!output.after || is_listed(symbolic->unit, collector->outputs, &output))
         return;
     if (obstacle(effect, &output) || collector->outputs->len == MOST_OUTPUTS) {
-        study_limit(effect->study, "%s",
-                    obstacle(effect, &output) ?: "values past the first 48 that a path changes");
+        study_limit(effect->study, "%s", obstacle(effect, &output) ?: too_many_outputs);
         return;
     }
     if (output.pointer && effect_knows(effect, NULL, form_not(symbolic, output.condition)))
@@ -186,6 +190,17 @@ static form any_element(struct symbolic *symbolic, form array, uint64_t size)
                    form_of(symbolic, FORMULA_MULTIPLY, form_number(symbolic, size), index));
 }
 
+static const struct member *widest_member(const struct unit *unit, const struct type *shape)
+{
+    const struct member *widest = unit_member(unit, shape->members.first);
+    for (uint32_t index = 1; index < shape->members.count; index++) {
+        const struct member *member = unit_member(unit, shape->members.first + index);
+        if (unit_type(unit, member->type)->size > unit_type(unit, widest->type)->size)
+            widest = member;
+    }
+    return widest;
+}
+
 /* The scalars of the `type` at `pointer` that lie in the region. */
 static void add_scalars(struct collector *collector, form pointer, type_id type, form condition,
                         struct region region)
@@ -205,14 +220,19 @@ static void add_scalars(struct collector *collector, form pointer, type_id type,
                  form_of(symbolic, FORMULA_AND, condition,
                          lies_within(symbolic, pointer, shape->size, region)));
     }
-    uint32_t count =
-        shape->kind == TYPE_UNION ? MIN(shape->members.count, 1) : shape->members.count;
-    for (uint32_t index = 0; index < count && collector->outputs->len < MOST_OUTPUTS; index++) {
+    for (uint32_t index = 0; index < shape->members.count; index++) {
         const struct member *member = unit_member(symbolic->unit, shape->members.first + index);
-        form bytes = form_number(symbolic, member->bit_offset / 8);
-        if (!member->bit_field_width)
-            add_scalars(collector, form_of(symbolic, FORMULA_OFFSET, pointer, bytes), member->type,
-                        condition, region);
+        form start = form_of(symbolic, FORMULA_OFFSET, pointer,
+                             form_number(symbolic, member->bit_offset / 8));
+        if (shape->kind == TYPE_UNION && member != widest_member(symbolic->unit, shape))
+            continue;
+        if (!member->bit_field_width && collector->outputs->len < MOST_OUTPUTS)
+            add_scalars(collector, start, member->type, condition, region);
+        else if (collector->outputs == collector->effect->outputs &&
+                 !form_is(lies_within(symbolic, start, 1, region), false))
+            study_limit(collector->effect->study, "%s",
+                        member->bit_field_width ? "bit-fields that a copy or a call writes"
+                                                : too_many_outputs);
     }
 }
 
@@ -408,7 +428,7 @@ GPtrArray *effect_spare_outputs(struct effect *effect)
     GPtrArray *spare = symbolic_list(symbolic);
     FOR_EACH_ITEM(struct output, output, collector.outputs)
     {
-        if (is_listed(effect->outputs, output) ||
+        if (is_listed(symbolic->unit, effect->outputs, output) ||
             (output->pointer && may_be_swept(effect, output->pointer)))
             continue;
         FOR_EACH_ITEM(const struct output, written, effect->outputs)

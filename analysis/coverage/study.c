@@ -40,6 +40,16 @@ enum fact_status judge_claim(struct symbolic *symbolic, struct decider *decider,
     return answer == ANSWER_UNKNOWN && is_spent ? FACT_TIMEOUT : FACT_UNCOVERED;
 }
 
+enum fact_status judge_claim_within(struct symbolic *symbolic, struct decider *decider,
+                                    const GPtrArray *premises, form goal, uint64_t work)
+{
+    uint64_t limit = symbolic->budget.limit;
+    symbolic->budget.limit = MIN(limit, symbolic->budget.spent + work);
+    enum fact_status status = judge_claim(symbolic, decider, premises, goal);
+    symbolic->budget.limit = limit;
+    return status;
+}
+
 struct program_fact *study_find(const struct study *study, const char *key)
 {
     FOR_EACH_ITEM(struct program_fact, fact, study->facts)
@@ -81,7 +91,8 @@ void study_limit(struct study *study, const char *format, ...)
 static bool has_contradictory_start(const struct study *study)
 {
     const struct execution *execution = study->execution;
-    if (study->written || !execution->required->last)
+    if (study->written ||
+        (!execution->required->last && !study->symbolic->contracts->specification->facts->len))
         return false;
     struct decider *decider = decider_new(execution);
     enum answer answer = sequent_decide(decider, execution->required->last,
@@ -110,7 +121,9 @@ struct study *study_begin(struct study model, const GPtrArray *additions)
         draft_insert(study, additions->pdata[index]);
     study->execution = execution_of_function(symbolic, study->function);
     if (has_contradictory_start(study)) {
-        study->vacuity = "no call can meet what it requires";
+        study->vacuity = symbolic->contracts->specification->facts->len
+                             ? "no call can meet the axioms and what it requires"
+                             : "no call can meet what it requires";
         return study;
     }
     study_clauses(study);

@@ -138,6 +138,8 @@ GPtrArray *premises_before(const struct execution *execution, const struct state
 /* FACT_COVERED, FACT_UNCOVERED or FACT_TIMEOUT. */
 enum fact_status judge_claim(struct symbolic *symbolic, struct decider *decider,
                              const GPtrArray *premises, form goal);
+enum fact_status judge_claim_within(struct symbolic *symbolic, struct decider *decider,
+                                    const GPtrArray *premises, form goal, uint64_t work);
 /* Whether no version or epoch in it is later than the moment, or with 0 than the entry. */
 bool form_is_older(const struct symbolic *symbolic, form any, uint32_t moment);
 

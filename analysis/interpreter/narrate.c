@@ -186,6 +186,16 @@ static function_id entry_of(const struct program *program, function_id harness)
     FOR_EACH(struct entry_point, entry, program->entries)
         if (entry->harness == harness)
             return entry->function;
+    /* A contract's probe is no entry point. It stands where its function does, and is named so. */
+    const struct unit *unit = program->unit;
+    struct position place = unit_function(unit, harness)->position;
+    FOR_EACH_ID(function, unit->functions) {
+        struct position position = unit_function(unit, function)->position;
+        if (is_users(unit, function) && position.file == place.file &&
+            position.line == place.line && position.column == place.column &&
+            g_str_has_suffix(function_name(unit, harness), function_name(unit, function)))
+            return function;
+    }
     return harness;
 }
 

@@ -19,7 +19,8 @@ enum {
 #define OPTION_NUMBERS(apply)                                                                      \
     apply(properties) apply(engine) apply(effort) apply(timeout_seconds) apply(memory_mebibytes)   \
         apply(svcomp) apply(whole_program) apply(wants_invariants) apply(keeps_outline)            \
-            apply(properties_chosen) apply(witnesses_chosen) apply(witness_formats) apply(report)
+            apply(properties_chosen) apply(witnesses_chosen) apply(witness_formats) apply(report)  \
+                apply(coverage)
 
 /* An option that is in the cache's key but not in a request makes the two sides' digests differ. */
 static char *digest_of(const struct options *options)
