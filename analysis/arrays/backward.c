@@ -5,6 +5,7 @@
 #include "analysis/arrays/hazard.h"
 #include "analysis/arrays/lead.h"
 #include "analysis/arrays/pruning.h"
+#include "analysis/cfa/id_set.h"
 #include "analysis/engine/pool.h"
 
 enum {
@@ -149,7 +150,7 @@ static void add_after_loop(struct backward *search, struct goal goal, term_id gu
     if (!mentions_any(terms, hazard_negation(terms, goal.hazard), loop->counted))
         return;
     FOR_EACH(term_id, literal, literals)
-        if (term_array_has(loop->range, term_not(terms, *literal)))
+        if (id_set_has(loop->range, term_not(terms, *literal)))
             hazard_at_limit(&search->rules, loop, goal.hazard, *literal, at_limit);
     FOR_EACH(struct hazard, hazard, at_limit) {
         goal.hazard = *hazard;
@@ -165,8 +166,8 @@ static void seed_case(struct backward *search, uint32_t block, term_id cube)
     term_id ending = TERM_TRUE;
     bool goes_on = false;
     FOR_EACH(term_id, literal, literals) {
-        goes_on |= term_array_has(loop->range, *literal);
-        if (term_array_has(loop->range, term_not(terms, *literal))) {
+        goes_on |= id_set_has(loop->range, *literal);
+        if (id_set_has(loop->range, term_not(terms, *literal))) {
             ending = *literal;
             *literal = TERM_TRUE;
         }

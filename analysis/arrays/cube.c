@@ -1,5 +1,7 @@
 #include "analysis/arrays/cube.h"
 
+#include "analysis/cfa/id_set.h"
+
 enum {
     MOST_CASES = 8
 };
@@ -59,23 +61,16 @@ GArray *reads_of(const struct terms *terms, term_id term)
 bool mentions(const struct terms *terms, term_id term, term_id part)
 {
     g_autoptr(GArray) parts = parts_of(terms, term);
-    return term_array_has(parts, part);
+    return id_set_has(parts, part);
 }
 
 bool mentions_any(const struct terms *terms, term_id term, const GArray *parts)
 {
     g_autoptr(GArray) own = parts_of(terms, term);
     FOR_EACH(term_id, part, parts)
-        if (term_array_has(own, *part))
+        if (id_set_has(own, *part))
             return true;
     return false;
-}
-
-static gint by_age(gconstpointer left, gconstpointer right)
-{
-    term_id first = *(const term_id *)left;
-    term_id second = *(const term_id *)right;
-    return (first > second) - (first < second);
 }
 
 term_id cube_of(struct terms *terms, const GArray *literals)
@@ -83,10 +78,10 @@ term_id cube_of(struct terms *terms, const GArray *literals)
     g_autoptr(GArray) sorted = term_array_new();
     FOR_EACH(term_id, literal, literals)
         term_conjuncts(terms, *literal, sorted);
-    g_array_sort(sorted, by_age);
+    g_array_sort(sorted, id_compare);
     term_id cube = TERM_TRUE;
     FOR_EACH(term_id, literal, sorted) {
-        if (term_array_has(sorted, term_not(terms, *literal)))
+        if (id_set_has(sorted, term_not(terms, *literal)))
             return TERM_FALSE;
         cube = term_and(terms, cube, *literal);
     }
@@ -148,7 +143,7 @@ static bool split_case(struct terms *terms, GArray *cases, guint position)
         for (int side = 0; side < 2; side++) {
             *literal = halves[side];
             term_id cube = cube_of(terms, literals);
-            if (cube != TERM_FALSE && !term_array_has(cases, cube))
+            if (cube != TERM_FALSE && !id_set_has(cases, cube))
                 term_array_add(cases, cube);
         }
         return true;

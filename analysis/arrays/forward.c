@@ -1,6 +1,7 @@
 #include "analysis/arrays/forward.h"
 
 #include "analysis/arrays/cube.h"
+#include "analysis/cfa/id_set.h"
 #include "analysis/engine/pool.h"
 
 enum {
@@ -47,7 +48,7 @@ static bool is_bound(const struct terms *terms, term_id fact)
 static void add_fact(struct carrier *carrier, term_id fact)
 {
     if (fact && !term_is_constant(carrier->terms, fact) && carrier->facts->len < MOST_FACTS &&
-        !term_array_has(carrier->facts, fact) && !loop_sets(carrier->loop, fact) &&
+        !id_set_has(carrier->facts, fact) && !loop_sets(carrier->loop, fact) &&
         (is_bound(carrier->terms, fact) ||
          !mentions_any(carrier->terms, fact, carrier->loop->counted)))
         term_array_add(carrier->facts, fact);
@@ -107,7 +108,7 @@ static void carry(struct carrier *carrier, const struct block_exit *exit, const 
         if (term_get(terms, value).op == TERM_VARIABLE &&
             (value == assignment->variable ||
              (!term_map_get(&carrier->names, value) &&
-              !term_array_has(carrier->loop->counted, assignment->variable))))
+              !id_set_has(carrier->loop->counted, assignment->variable))))
             term_map_set(&carrier->names, value, assignment->variable);
     }
     name_extensions(carrier, before);

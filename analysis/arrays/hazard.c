@@ -1,6 +1,7 @@
 #include "analysis/arrays/hazard.h"
 
 #include "analysis/arrays/cube.h"
+#include "analysis/cfa/id_set.h"
 
 struct hazard hazard_substitute(struct rules *rules, struct hazard hazard)
 {
@@ -131,7 +132,7 @@ void hazard_a_round_earlier(struct rules *rules, const struct loop *loop, struct
         g_autoptr(GArray) literals = cube_literals(terms, *cube);
         bool is_new = false;
         FOR_EACH(term_id, literal, before)
-            is_new |= !term_array_has(literals, *literal);
+            is_new |= !id_set_has(literals, *literal);
         hazard.cube = is_quantified ? without_current_element(terms, loop, *cube)
                                     : term_and(terms, *cube, cube_of(terms, loop->range));
         if (!is_new || !has_reads(terms, hazard.cube))

@@ -1,6 +1,7 @@
 #include "analysis/arrays/loops.h"
 
 #include "analysis/arrays/cube.h"
+#include "analysis/cfa/id_set.h"
 #include "analysis/term/match.h"
 
 enum {
@@ -34,7 +35,7 @@ bool loop_sets(const struct loop *loop, term_id term)
 {
     g_autoptr(GArray) parts = parts_of(terms_of(loop), term);
     FOR_EACH(term_id, variable, loop->changed)
-        if (!term_is_array(terms_of(loop), *variable) && term_array_has(parts, *variable))
+        if (!term_is_array(terms_of(loop), *variable) && id_set_has(parts, *variable))
             return true;
     return false;
 }
@@ -130,7 +131,7 @@ static bool is_of_the_head(const struct loop *loop, term_id term)
     g_autoptr(GArray) parts = parts_of(terms_of(loop), term);
     FOR_EACH(term_id, part, parts)
         if (term_get(terms_of(loop), *part).op == TERM_VARIABLE &&
-            !term_array_has(live_at_head(loop), *part))
+            !id_set_has(live_at_head(loop), *part))
             return false;
     return true;
 }

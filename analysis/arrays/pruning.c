@@ -1,6 +1,7 @@
 #include "analysis/arrays/pruning.h"
 
 #include "analysis/arrays/cube.h"
+#include "analysis/cfa/id_set.h"
 #include "analysis/engine/pool.h"
 
 enum {
@@ -55,11 +56,10 @@ static bool is_earlier_check(struct pruner *pruner, const struct loop *loop, ter
     FOR_EACH(struct obligation, obligation, blocks_at(loop->blocks, loop->head)->obligations) {
         budget_spend(&pruner->task->budget, WORK_PER_OBLIGATION);
         g_autoptr(GArray) failing = cube_literals(terms, obligation->failure);
-        bool is_on_the_way = term_array_has(failing, opposite);
+        bool is_on_the_way = id_set_has(failing, opposite);
         FOR_EACH(term_id, other, failing)
-            is_on_the_way =
-                is_on_the_way && (*other == opposite || term_array_has(literals, *other) ||
-                                  term_array_has(loop->range, term_not(terms, *other)));
+            is_on_the_way = is_on_the_way && (*other == opposite || id_set_has(literals, *other) ||
+                                              id_set_has(loop->range, term_not(terms, *other)));
         if (is_on_the_way)
             return true;
     }

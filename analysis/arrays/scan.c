@@ -1,6 +1,7 @@
 /* The rules for loops that run until they meet some element, as over a string. */
 #include "analysis/arrays/cube.h"
 #include "analysis/arrays/hazard.h"
+#include "analysis/cfa/id_set.h"
 
 enum {
     CHARACTER_BITS = 8,
@@ -11,7 +12,7 @@ enum {
 
 static void add_stop(GArray *stops, term_id stop)
 {
-    if (stops->len < MOST_STOPS && !term_array_has(stops, stop))
+    if (stops->len < MOST_STOPS && !id_set_has(stops, stop))
         term_array_add(stops, stop);
 }
 
@@ -43,7 +44,7 @@ static struct hazard separate_round(struct terms *terms, const struct loop *loop
     FOR_EACH(term_id, literal, literals) {
         if (!mentions_any(terms, *literal, loop->counted))
             hazard.cube = term_and(terms, hazard.cube, *literal);
-        else if (!term_array_has(loop->conditions, *literal) &&
+        else if (!id_set_has(loop->conditions, *literal) &&
                  !loop_reads_at_a_counter(loop, *literal))
             hazard.remedy = term_or(terms, hazard.remedy, term_not(terms, *literal));
     }

@@ -2,6 +2,7 @@
 
 #include "analysis/blame/routes.h"
 #include "analysis/blame/search.h"
+#include "analysis/system/clock.h"
 
 #define ENGINE_NAME "path search"
 
@@ -45,12 +46,6 @@ struct court {
     const struct suspect *suspect;
     uint32_t violations;
 };
-
-static bool is_open(const struct ledger *ledger, check_id check)
-{
-    enum verdict verdict = ledger_verdict(ledger, check);
-    return verdict == VERDICT_UNKNOWN || verdict == VERDICT_CONDITIONAL;
-}
 
 /* The search has applied the rules of blame, so what the run takes from outside excuses nothing. */
 static bool replay(void *data, const struct scenario *scenario)
@@ -119,7 +114,7 @@ static bool try_earlier_calls(struct court *court, const GArray *route, const st
                                                     court->track->used_objects, round->routes);
     bool is_settled = harnesses->len < round->routes;
     FOR_EACH(function_id, harness, harnesses)
-        if (is_open(court->ledger, court->suspect->check))
+        if (ledger_is_open(court->ledger, court->suspect->check))
             is_settled &= search(court, route, *harness, round) == SEARCH_REFUTED;
     return is_settled;
 }
@@ -140,10 +135,10 @@ static void examine(struct court *court, struct inquiry *inquiry, const struct r
     g_autoptr(GPtrArray) routes =
         routes_to(court->routes, inquiry->suspect.function, round->routes);
     inquiry->is_closed = routes->len < round->routes;
-    for (guint index = 0; index < routes->len && is_open(court->ledger, inquiry->suspect.check);
-         index++)
+    for (guint index = 0;
+         index < routes->len && ledger_is_open(court->ledger, inquiry->suspect.check); index++)
         inquiry->is_closed &= search(court, routes->pdata[index], 0, round) == SEARCH_REFUTED;
-    if (routes->len && is_open(court->ledger, inquiry->suspect.check))
+    if (routes->len && ledger_is_open(court->ledger, inquiry->suspect.check))
         inquiry->is_closed &= try_earlier_calls(court, routes->pdata[0], round);
 }
 
@@ -154,15 +149,8 @@ static void examine_all(struct court *court, const GArray *suspects, size_t roun
         inquiries[index].suspect = g_array_index(suspects, struct suspect, index);
     for (size_t round = 0; round < round_count; round++)
         for (struct inquiry *inquiry = inquiries; inquiry < inquiries + suspects->len; inquiry++)
-            if (!inquiry->is_closed && is_open(court->ledger, inquiry->suspect.check))
+            if (!inquiry->is_closed && ledger_is_open(court->ledger, inquiry->suspect.check))
                 examine(court, inquiry, &rounds[round]);
-}
-
-static double cpu_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 struct stage_cost blame_unit(const struct program *program, const struct options *options,
@@ -170,10 +158,10 @@ struct stage_cost blame_unit(const struct program *program, const struct options
                              struct smt *smt, const gint *stop)
 {
     const struct unit *unit = program->unit;
-    double start = cpu_seconds();
+    double start = thread_seconds();
     g_autofree bool *open_checks = g_new0(bool, unit->checks->len);
     FOR_EACH(check_id, check, program->selected)
-        open_checks[*check] = is_open(ledger, *check);
+        open_checks[*check] = ledger_is_open(ledger, *check);
     uint64_t scale = options->effort == EFFORT_DEEP ? DEEP_SCALE : 1;
     struct court court = {
         ledger,
@@ -196,6 +184,6 @@ struct stage_cost blame_unit(const struct program *program, const struct options
         routes_free(court.routes);
     }
     shapes_free(court.shapes);
-    return (struct stage_cost){g_strdup(ENGINE_NAME), cpu_seconds() - start, court.budget.spent,
+    return (struct stage_cost){g_strdup(ENGINE_NAME), thread_seconds() - start, court.budget.spent,
                                court.violations};
 }

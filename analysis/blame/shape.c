@@ -1,8 +1,9 @@
 #include "analysis/blame/shape.h"
 
+#include "analysis/cfa/flow.h"
+
 enum {
     LONGEST_FLAG_TEST = 6,
-    MOST_STEPS_BETWEEN_CASES = 6,
     /* A path is easier to find and to read without calls. */
     COST_OF_CALL = 30,
     COST_OF_OUTSIDE_CALL = 60
@@ -36,16 +37,7 @@ void shapes_free(struct shapes *shapes)
 
 bool is_last_case(const struct unit *unit, const struct operation *branch)
 {
-    if (branch->detail != BRANCH_CASE)
-        return false;
-    location_id location = branch->otherwise;
-    for (int step = 0; step < MOST_STEPS_BETWEEN_CASES && location; step++) {
-        const struct operation *operation = unit_operation(unit, location);
-        if (operation->opcode > OP_ROUND)
-            return operation->opcode != OP_BRANCH || operation->detail != BRANCH_CASE;
-        location = operation->next;
-    }
-    return true;
+    return branch->detail == BRANCH_CASE && !flow_leads_to_case(unit, branch->otherwise);
 }
 
 bool is_outside_call(const struct unit *unit, function_id function,

@@ -1,6 +1,7 @@
 /* From a path's facts to a scenario: the solver finds the values, and places the caller's memory.
  */
 #include "analysis/blame/track.h"
+#include "analysis/cfa/id_set.h"
 
 enum {
     /* Each of the caller's objects lies around the middle of a slot of its own. */
@@ -175,7 +176,7 @@ static bool drop_wishes(GArray *assumptions, guint first_wish, const GArray *cor
 {
     guint before = assumptions->len;
     for (guint index = before; index-- > first_wish;)
-        if (term_array_has(core, term_array_at(assumptions, index)))
+        if (id_set_has(core, term_array_at(assumptions, index)))
             g_array_remove_index(assumptions, index);
     return assumptions->len < before;
 }
@@ -204,7 +205,7 @@ enum answer track_solve(struct track *track, struct smt *smt, struct scenario *s
         fill_scenario(&solution);
     *decision = 0;
     for (const struct note *fact = track->history.facts; fact; fact = fact->next)
-        if (term_array_has(core, fact->term))
+        if (id_set_has(core, fact->term))
             *decision = MAX(*decision, fact->number);
     solver_free(solution.solver);
     return answer;

@@ -43,18 +43,11 @@ static uint32_t count_uses(const struct unit *unit, const struct operation *oper
     return count;
 }
 
-static bool is_temporary(const struct unit *unit, variable_id variable)
-{
-    const struct variable *record = unit_variable(unit, variable);
-    return variable && record->storage == STORAGE_LOCAL && !record->name &&
-           !record->holds_address_of;
-}
-
 /* Whether all uses of the result come before anything that could change its operands. */
 static bool can_fold(const struct drawing *drawing, const struct operation *definition)
 {
     const struct unit *unit = drawing->unit;
-    if (!is_temporary(unit, definition->result) ||
+    if (!unit_is_temporary(unit, definition->result) ||
         !(opcode_form(definition->opcode)->is_pure || definition->opcode == OP_LOAD))
         return false;
     uint32_t remaining = drawing->uses[definition->result];
@@ -62,7 +55,8 @@ static bool can_fold(const struct drawing *drawing, const struct operation *defi
         const struct operation *operation = unit_operation(unit, next);
         remaining -= count_uses(unit, operation, definition->result);
         bool computes = opcode_form(operation->opcode)->is_pure || operation->opcode == OP_LOAD;
-        if (!(computes && is_temporary(unit, operation->result)) && operation->opcode != OP_CHECK)
+        if (!(computes && unit_is_temporary(unit, operation->result)) &&
+            operation->opcode != OP_CHECK)
             return !remaining;
         next = operation->next;
     }

@@ -1,5 +1,9 @@
 #include "analysis/cfa/flow.h"
 
+enum {
+    MOST_STEPS_BETWEEN_CASES = 6
+};
+
 static location_id unvisited_successor(const struct operation *operation, GHashTable *visited)
 {
     /* `otherwise` goes first so that it comes last in the reversed order, as in the source. */
@@ -39,4 +43,15 @@ GArray *flow_locations(const struct unit *unit, function_id function)
         items[high] = swapped;
     }
     return order;
+}
+
+bool flow_leads_to_case(const struct unit *unit, location_id location)
+{
+    for (int step = 0; step < MOST_STEPS_BETWEEN_CASES && location; step++) {
+        const struct operation *operation = unit_operation(unit, location);
+        if (operation->opcode > OP_ROUND)
+            return operation->opcode == OP_BRANCH && operation->detail == BRANCH_CASE;
+        location = operation->next;
+    }
+    return false;
 }

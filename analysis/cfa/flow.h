@@ -10,6 +10,9 @@ G_BEGIN_DECLS
    location_id. An edge to a location no later in this order closes a cycle. */
 GArray *flow_locations(const struct unit *unit, function_id function);
 
+/* Whether the next decision from there on is the test of a `case`. */
+bool flow_leads_to_case(const struct unit *unit, location_id location);
+
 G_END_DECLS
 
 #endif

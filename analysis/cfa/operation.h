@@ -147,6 +147,11 @@ static inline int origin_marks_operands(uint32_t origin)
     return origin >= ORIGIN_BEFORE_OPERANDS && origin <= ORIGIN_AFTER_OPERANDS;
 }
 
+static inline int origin_may_point_outside(uint32_t origin)
+{
+    return origin == ORIGIN_OUTSIDE || origin == ORIGIN_UNMODELLED;
+}
+
 enum branch_role {
     BRANCH_CONDITION, /* written in the source */
     BRANCH_CASE,      /* one test of a switch; `next` enters the case */

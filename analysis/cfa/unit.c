@@ -210,3 +210,17 @@ function_id unit_callee(const struct unit *unit, const struct operation *call)
     const struct object *object = unit_object(unit, pointer->value_object);
     return object->kind == OBJECT_FUNCTION ? object->function : 0;
 }
+
+const struct word_binding *unit_find_binding(const struct unit *unit,
+                                             const struct annotation *annotation, const char *name,
+                                             bool is_macro)
+{
+    for (uint32_t index = 0; index < annotation->bindings.count; index++) {
+        const struct word_binding *binding =
+            unit_word_binding(unit, annotation->bindings.first + index);
+        if ((binding->kind == BINDING_MACRO) == is_macro &&
+            g_str_equal(unit_string(unit, binding->name), name))
+            return binding;
+    }
+    return NULL;
+}

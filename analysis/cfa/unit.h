@@ -282,6 +282,18 @@ static inline wide_bits variable_value(const struct variable *variable)
     return (wide_bits)variable->value_high << 64 | variable->value_low;
 }
 
+static inline bool unit_is_temporary(const struct unit *unit, variable_id variable)
+{
+    const struct variable *record = unit_variable(unit, variable);
+    return variable && record->storage == STORAGE_LOCAL && !record->name &&
+           !record->holds_address_of;
+}
+
+/* What a name in the annotation stands for, or NULL. */
+const struct word_binding *unit_find_binding(const struct unit *unit,
+                                             const struct annotation *annotation, const char *name,
+                                             bool is_macro);
+
 G_END_DECLS
 
 #endif

@@ -1,5 +1,6 @@
 /* Harnesses in which what a contract declares is an input: the values that its `requires` mention,
    and objects of exactly the size that they make valid. */
+#include "analysis/cfa/id_set.h"
 #include "analysis/contracts/weaver.h"
 
 enum {
@@ -315,14 +316,6 @@ static bool choose_arguments(struct prober *prober, function_id function)
     return are_all_mentioned;
 }
 
-static bool is_among(const GArray *variables, variable_id variable)
-{
-    FOR_EACH(const variable_id, known, variables)
-        if (*known == variable)
-            return true;
-    return false;
-}
-
 /* What nothing ever changes keeps its initial value. */
 static void choose_globals(struct prober *prober, const struct program *program,
                            const GArray *hidden)
@@ -333,8 +326,8 @@ static void choose_globals(struct prober *prober, const struct program *program,
         struct object object =
             *unit_object(unit, variable.storage == STORAGE_CONSTANT ? variable.value_object : 0);
         bool can_change =
-            is_among(hidden, *id) || (*id < program->written_by_callbacks->len &&
-                                      g_array_index(program->written_by_callbacks, bool, *id));
+            id_set_has(hidden, *id) || (*id < program->written_by_callbacks->len &&
+                                        g_array_index(program->written_by_callbacks, bool, *id));
         if (variable.storage == STORAGE_GLOBAL && can_change && !is_pointer(unit, *id))
             emit(&prober->out, (struct operation){.opcode = OP_HAVOC,
                                                   .result = *id,
@@ -356,7 +349,7 @@ static void mention_annotated_globals(struct prober *prober, function_id functio
             const struct word_binding *binding =
                 unit_word_binding(unit, annotation->bindings.first + index);
             if ((binding->kind == BINDING_VARIABLE || binding->kind == BINDING_OBJECT) &&
-                !is_among(prober->globals, binding->value))
+                !id_set_has(prober->globals, binding->value))
                 g_array_append_val(prober->globals, binding->value);
         }
 }

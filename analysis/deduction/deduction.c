@@ -2,11 +2,10 @@
    every problem that could reach it has proved it. */
 #include "analysis/deduction/deduction.h"
 
-#include <time.h>
-
 #include "analysis/cfa/flow.h"
 #include "analysis/deduction/generator.h"
 #include "analysis/deduction/survey.h"
+#include "analysis/system/clock.h"
 
 enum {
     WORK_PER_PROBLEM = 3000000,
@@ -299,13 +298,6 @@ static void find_contradictions(struct deducer *deducer, const struct problem *p
     }
 }
 
-static double cpu_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* One annotation must not multiply the time that a large file takes to build. */
 static uint64_t work_for(const struct unit *unit, uint32_t effort)
 {
@@ -317,7 +309,7 @@ static uint64_t work_for(const struct unit *unit, uint32_t effort)
 struct deduction deduce(const struct program *program, uint32_t effort, const gint *stop)
 {
     const struct unit *unit = &program->contracts->outline;
-    double start = cpu_seconds();
+    double start = thread_seconds();
     struct deduction deduction = {g_new0(struct conclusion, unit->checks->len), unit->checks->len,
                                   .contradictions =
                                       g_array_new(FALSE, FALSE, sizeof(struct objection))};
@@ -351,7 +343,7 @@ struct deduction deduce(const struct program *program, uint32_t effort, const gi
     survey_clear(&deducer.survey);
     g_clear_pointer(&deducer.solving.logic, logic_free);
     deduction.work = budget->spent;
-    deduction.cpu_seconds = cpu_seconds() - start;
+    deduction.cpu_seconds = thread_seconds() - start;
     return deduction;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/engine/claims.h"
+#include "analysis/results/place.h"
 
 struct account {
     uint32_t finding;  /* its index, plus 1 */
@@ -19,12 +20,6 @@ struct ledger {
     bool has_violation;
     GArray *journal; /* of struct posting, or NULL */
 };
-
-static struct place place_of(const struct unit *unit, struct position position)
-{
-    return (struct place){g_strdup(unit_string(unit, position.file)), position.line,
-                          position.column};
-}
 
 static gint by_position(gconstpointer left, gconstpointer right, gpointer data)
 {
@@ -132,7 +127,9 @@ void ledger_post(struct ledger *ledger, const struct posting *posting)
 enum verdict ledger_verdict(const struct ledger *ledger, check_id check)
 {
     const struct finding *finding = finding_of(ledger, check);
-    return !finding ? VERDICT_NOT_ANALYSED : finding->conditions ? VERDICT_UNKNOWN : finding->verdict;
+    return !finding              ? VERDICT_NOT_ANALYSED
+           : finding->conditions ? VERDICT_UNKNOWN
+                                 : finding->verdict;
 }
 
 bool ledger_expect(struct ledger *ledger, check_id check)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/cfa/id_set.h"
 #include "analysis/term/match.h"
 
 enum {
@@ -108,7 +109,7 @@ term_id quantifiers_index(struct quantifiers *quantifiers, enum quantifier kind,
         return NO_TERM;
     FOR_EACH(term_id, index, quantifiers->indices)
         if (quantifiers_in(quantifiers, *index) == kind && term_width(terms, *index) == width &&
-            term_prefers_signed(terms, *index) == is_signed && !term_array_has(used, *index))
+            term_prefers_signed(terms, *index) == is_signed && !id_set_has(used, *index))
             return *index;
     term_id index = term_variable(terms, width, is_signed);
     term_array_add(quantifiers->indices, index);
@@ -172,7 +173,7 @@ static void add_instance(struct instantiation *instantiation, const struct match
                      match->bindings[index].value);
     term_id instance =
         term_substitute(quantifiers->terms, instantiation->fact, &quantifiers->scratch);
-    if (!term_array_has(instantiation->instances, instance))
+    if (!id_set_has(instantiation->instances, instance))
         term_array_add(instantiation->instances, instance);
 }
 
@@ -213,7 +214,7 @@ static void match_free_indices(struct instantiation *instantiation, const GArray
     for (uint32_t index = 0; index < instantiation->count; index++) {
         struct match match = instantiation->blank;
         match.bindings[index].value = match.bindings[index].variable;
-        if (term_array_has(free_indices, match.bindings[index].variable))
+        if (id_set_has(free_indices, match.bindings[index].variable))
             g_array_append_val(instantiation->matches, match);
     }
 }

@@ -131,7 +131,7 @@ void bulk_write(struct search *search, struct state *state, const struct operati
          !stretch_assume_valid(search, state, stretch_at(operands[1], size))))
         return;
     struct source source = source_of(search, state, operation, operands[1], size);
-    if (is_scramble && foreign_is_origin(operation->detail))
+    if (is_scramble && origin_may_point_outside(operation->detail))
         foreign_begin(search, state);
     if (foreign_hides(search, state, target.region)) {
         foreign_escape_contents(search, state, source.stretch.region);

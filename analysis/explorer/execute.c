@@ -192,7 +192,7 @@ static void choose(struct search *search, struct state *state, variable_id resul
     if (!result)
         return;
     const struct type *type = unit_type_of(search->unit, result);
-    struct scalar value = foreign_is_origin(origin)
+    struct scalar value = origin_may_point_outside(origin)
                               ? foreign_value(search, state, type)
                               : plain(term_variable(search->terms, type->bits, type->is_signed));
     take_choice(search, state, result, value);

@@ -5,11 +5,6 @@
 
 #include "analysis/explorer/search.h"
 
-static inline bool foreign_is_origin(enum origin origin)
-{
-    return origin == ORIGIN_OUTSIDE || origin == ORIGIN_UNMODELLED;
-}
-
 /* Whether the region's contents are not tracked. */
 bool foreign_hides(const struct search *search, const struct state *state, region_id id);
 

@@ -1,5 +1,6 @@
 #include "analysis/explorer/generalise.h"
 
+#include "analysis/cfa/id_set.h"
 #include "analysis/explorer/guard.h"
 
 enum {
@@ -107,22 +108,14 @@ static void propose_orderings(struct merger *merger, term_id variable, term_id o
         propose(merger, term_less(terms, other, variable, true));
 }
 
-static void add_once(GArray *set, term_id term)
-{
-    FOR_EACH(term_id, known, set)
-        if (*known == term)
-            return;
-    term_array_add(set, term);
-}
-
 /* The constants that the code at hand compares with, near which a counter may stop. */
 static void add_limits(const struct merger *merger, uint32_t width, GArray *others)
 {
     const struct search *search = merger->search;
     FOR_EACH(variable_id, limit, search->chart->limits)
         if (unit_type_of(search->unit, *limit)->bits == width && others->len < MOST_RELATED_TERMS)
-            add_once(others, term_constant(search->terms, width,
-                                           variable_value(unit_variable(search->unit, *limit))));
+            id_set_add(others, term_constant(search->terms, width,
+                                             variable_value(unit_variable(search->unit, *limit))));
 }
 
 static void relate(struct merger *merger, const struct difference *difference,
@@ -135,12 +128,12 @@ static void relate(struct merger *merger, const struct difference *difference,
     g_autoptr(GArray) others = term_array_new();
     term_array_add(others, term_constant(terms, variable.width, 0));
     if (term_get(terms, difference->old).op != TERM_VARIABLE)
-        add_once(others, difference->old);
+        id_set_add(others, difference->old);
     FOR_EACH(const term_id, slot, quantities) {
         struct term other = term_get(terms, *slot);
         if (*slot < difference->variable && !other.index_width && other.width == variable.width &&
             others->len < MOST_RELATED_TERMS)
-            add_once(others, *slot);
+            id_set_add(others, *slot);
     }
     add_limits(merger, variable.width, others);
     FOR_EACH(term_id, other, others)

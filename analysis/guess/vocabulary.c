@@ -1,5 +1,7 @@
 #include "analysis/guess/vocabulary.h"
 
+#include "analysis/cfa/id_set.h"
+
 enum {
     MOST_ATOMS = 64,
     MOST_COMPOUNDS = 6,
@@ -21,17 +23,9 @@ struct gatherer {
     struct term_map is_shared, live, seen;
 };
 
-static bool contains(const GArray *terms, term_id term)
-{
-    FOR_EACH(term_id, item, terms)
-        if (*item == term)
-            return true;
-    return false;
-}
-
 static void add_new(GArray *terms, term_id term, uint32_t limit)
 {
-    if (terms->len < limit && !contains(terms, term))
+    if (terms->len < limit && !id_set_has(terms, term))
         term_array_add(terms, term);
 }
 
@@ -85,7 +79,7 @@ static bool adopt_elements(struct gatherer *gatherer, uint32_t block, term_id te
     GArray *leaves = gatherer->vocabulary->words[block].leaves;
     if (node.op == TERM_SELECT) {
         add_new(leaves, term, live_at(gatherer, block)->len + MOST_ELEMENTS);
-        return contains(leaves, term);
+        return id_set_has(leaves, term);
     }
     for (int index = 0; index < 3 && node.flags & TERM_HAS_SELECT && node.operands[index]; index++)
         if (!adopt_elements(gatherer, block, node.operands[index]))

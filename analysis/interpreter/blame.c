@@ -8,8 +8,7 @@
 #include "analysis/model/order.h"
 
 enum {
-    HARNESS_AND_ENTRY = 2,
-    MOST_STEPS_BETWEEN_CASES = 6
+    HARNESS_AND_ENTRY = 2
 };
 
 static void find_cycles(struct interpreter *machine, function_id function)
@@ -39,17 +38,6 @@ static void find_cycles(struct interpreter *machine, function_id function)
     machine->routines[function].knows_cycles = true;
 }
 
-static bool leads_to_case(const struct unit *unit, location_id location)
-{
-    for (int step = 0; step < MOST_STEPS_BETWEEN_CASES && location; step++) {
-        const struct operation *operation = unit_operation(unit, location);
-        if (operation->opcode > OP_ROUND)
-            return operation->opcode == OP_BRANCH && operation->detail == BRANCH_CASE;
-        location = operation->next;
-    }
-    return false;
-}
-
 static bool is_offered_choice(struct interpreter *machine, const struct operation *branch,
                               bool is_taken)
 {
@@ -58,7 +46,7 @@ static bool is_offered_choice(struct interpreter *machine, const struct operatio
         unit_function(machine->unit, frame->function)->flags & FUNCTION_SYNTHETIC)
         return false;
     if (branch->detail == BRANCH_CASE && !is_taken &&
-        !leads_to_case(machine->unit, branch->otherwise))
+        !flow_leads_to_case(machine->unit, branch->otherwise))
         return false;
     if (!machine->routines[frame->function].knows_cycles)
         find_cycles(machine, frame->function);

@@ -3,6 +3,7 @@
 #define VOUCH_INTERPRETER_NARRATOR_H
 
 #include "analysis/interpreter/testimony.h"
+#include "analysis/results/place.h"
 
 struct narrator {
     struct interpreter *machine;
@@ -32,12 +33,6 @@ static inline bool is_users(const struct unit *unit, function_id function)
 static inline const char *function_name(const struct unit *unit, function_id function)
 {
     return unit_string(unit, unit_function(unit, function)->name);
-}
-
-static inline struct place place_of(const struct unit *unit, struct position position)
-{
-    return (struct place){g_strdup(unit_string(unit, position.file)), position.line,
-                          position.column};
 }
 
 /* narrate.c */

@@ -1,3 +1,4 @@
+#include "analysis/cfa/id_set.h"
 #include "analysis/model/construction.h"
 
 #include <stdlib.h>
@@ -77,22 +78,14 @@ void transition_clear(struct transition *transition)
     g_clear_pointer(&transition->call.actuals, g_array_unref);
 }
 
-/* Compares records that begin with a term. */
-static int by_term(const void *left, const void *right)
-{
-    term_id first = *(const term_id *)left;
-    term_id second = *(const term_id *)right;
-    return (first > second) - (first < second);
-}
-
 static const void *find_by_term(const GArray *records, size_t size, term_id term)
 {
-    return records->len ? bsearch(&term, records->data, records->len, size, by_term) : NULL;
+    return records->len ? bsearch(&term, records->data, records->len, size, id_compare) : NULL;
 }
 
 void assignments_sort(GArray *assignments)
 {
-    g_array_sort(assignments, by_term);
+    g_array_sort(assignments, id_compare);
 }
 
 term_id assignments_find(const GArray *assignments, term_id variable)

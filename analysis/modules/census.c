@@ -1,6 +1,7 @@
 #include "analysis/modules/census.h"
 
 #include "analysis/cfa/flow.h"
+#include "analysis/cfa/id_set.h"
 
 enum {
     MOST_THRESHOLDS = 256
@@ -13,14 +14,6 @@ bool operation_yields(const struct operation *operation)
            (operation->opcode == OP_UNMODELLED && operation->detail == UNMODELLED_STATE);
 }
 
-static void add_once(GArray *set, uint32_t item)
-{
-    FOR_EACH(uint32_t, known, set)
-        if (*known == item)
-            return;
-    g_array_append_val(set, item);
-}
-
 static bool mentions_cells(const struct cells *cells, variable_id variable)
 {
     return cells->of_variable[variable] ||
@@ -31,7 +24,7 @@ static void note_read(const struct cells *cells, struct profile *profile, variab
 {
     profile->touches_cells |= mentions_cells(cells, variable);
     if (cell_at(cells, cells->of_variable[variable])->is_written)
-        add_once(profile->cells_read, variable);
+        id_set_add(profile->cells_read, variable);
 }
 
 static void note_operation(const struct cells *cells, struct profile *profile,
@@ -47,7 +40,7 @@ static void note_operation(const struct cells *cells, struct profile *profile,
                               (operation->opcode == OP_UNMODELLED && operation_yields(operation));
     profile->yields |= operation_yields(operation);
     if (operation->opcode == OP_CALL)
-        add_once(profile->callees, unit_callee(cells->unit, operation));
+        id_set_add(profile->callees, unit_callee(cells->unit, operation));
 }
 
 static void meet(struct census *census, bool *is_met, location_id location)

@@ -24,11 +24,6 @@ void pointers_free(struct pointers *pointers);
 struct abstract_value *pointers_value(struct pointers *pointers, uint32_t context,
                                       variable_id variable);
 
-static inline bool origin_may_point_outside(enum origin origin)
-{
-    return origin == ORIGIN_OUTSIDE || origin == ORIGIN_UNMODELLED;
-}
-
 static inline bool flag_is_set(const GArray *flags, uint32_t index)
 {
     return index < flags->len && g_array_index(flags, bool, index);

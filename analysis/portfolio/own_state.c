@@ -1,22 +1,14 @@
 #include "analysis/portfolio/own_state.h"
 
-#include <time.h>
-
 #include "analysis/portfolio/lifetime.h"
 #include "analysis/modules/sequences.h"
+#include "analysis/system/clock.h"
 
 enum {
     SEQUENCE_WORK = 80000,
     LIFETIME_WORK = 150000,
     DEEP_FACTOR = 12
 };
-
-static double thread_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static bool has_open_check(const struct modular *modular)
 {

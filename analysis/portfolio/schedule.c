@@ -1,11 +1,11 @@
 #include "analysis/portfolio/schedule.h"
 
 #include <string.h>
-#include <time.h>
 
 #include "analysis/engine/engines.h"
 #include "analysis/engine/ledger.h"
 #include "analysis/sharing/share.h"
+#include "analysis/system/clock.h"
 
 enum {
     FIRST_SLICE = 6000, /* for each share */
@@ -53,10 +53,7 @@ struct reading {
 
 static struct reading read_meters(const struct task *task)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (struct reading){(double)now.tv_sec + (double)now.tv_nsec / 1e9, task->budget.spent,
-                            task->open_count};
+    return (struct reading){thread_seconds(), task->budget.spent, task->open_count};
 }
 
 struct stage_cost *schedule_cost(struct results *results, const char *stage)

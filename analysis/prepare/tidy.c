@@ -19,13 +19,6 @@ struct tidying {
     uint32_t time, run_start, globals_written_at;
 };
 
-static bool is_temporary(const struct unit *unit, variable_id variable)
-{
-    const struct variable *record = unit_variable(unit, variable);
-    return variable && record->storage == STORAGE_LOCAL && !record->name &&
-           !record->holds_address_of;
-}
-
 static bool is_copy(const struct unit *unit, const struct operation *operation)
 {
     return operation->opcode == OP_CONVERT &&
@@ -133,7 +126,7 @@ static void propagate_into(struct tidying *tidying, struct operation *operation)
         tidying->globals_written_at = tidying->time;
     bool is_wider = widens_bit(tidying->unit, operation);
     if ((is_wider || is_copy(tidying->unit, operation)) &&
-        is_temporary(tidying->unit, operation->result))
+        unit_is_temporary(tidying->unit, operation->result))
         tidying->copies[operation->result] =
             (struct copy_fact){operation->operands[0], tidying->time, is_wider};
 }
@@ -161,7 +154,7 @@ static bool is_needed(const struct tidying *tidying, const struct operation *ope
                           !origin_marks_operands(operation->detail)) ||
                          (operation->opcode == OP_UNMODELLED &&
                           operation->detail == UNMODELLED_RESULT && !operation->arguments.count);
-    return !only_computes || !is_temporary(tidying->unit, operation->result) ||
+    return !only_computes || !unit_is_temporary(tidying->unit, operation->result) ||
            tidying->uses[operation->result];
 }
 
@@ -190,7 +183,7 @@ static void remove_dead_code(struct tidying *tidying, const GArray *locations)
 static void merge_with_copy(struct tidying *tidying, struct operation *operation)
 {
     struct unit *unit = tidying->unit;
-    while (is_temporary(unit, operation->result) && tidying->uses[operation->result] == 1) {
+    while (unit_is_temporary(unit, operation->result) && tidying->uses[operation->result] == 1) {
         location_id next = operation->next;
         while (tidying->predecessors[next] == 1 && unit_operation(unit, next)->opcode == OP_NOTHING)
             next = unit_operation(unit, next)->next;

@@ -105,7 +105,7 @@ void typing_locations(struct typing *typing, const struct acsl_node *clause, GAr
         const struct acsl_node *node = acsl_child(clause, index);
         const struct word_binding *named =
             node->kind == ACSL_NAME
-                ? typing_binding(typing->unit, typing->annotation, node->text, false)
+                ? unit_find_binding(typing->unit, typing->annotation, node->text, false)
                 : NULL;
         if (named && named->kind >= BINDING_PARAMETER)
             continue;

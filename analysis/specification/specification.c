@@ -238,7 +238,7 @@ static const char *macro_of(void *data, const char *name)
 {
     const struct typing *typing = data;
     const struct word_binding *binding =
-        typing_binding(typing->unit, typing->annotation, name, true);
+        unit_find_binding(typing->unit, typing->annotation, name, true);
     return binding ? unit_string(typing->unit, binding->value) : NULL;
 }
 
@@ -246,7 +246,7 @@ static bool is_typedef(void *data, const char *name)
 {
     const struct typing *typing = data;
     const struct word_binding *binding =
-        typing_binding(typing->unit, typing->annotation, name, false);
+        unit_find_binding(typing->unit, typing->annotation, name, false);
     return binding && binding->kind == BINDING_TYPE;
 }
 

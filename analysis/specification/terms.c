@@ -126,7 +126,7 @@ static struct typed type_name(struct typing *typing, const struct acsl_node *nod
     if (g_str_equal(name, "\\null"))
         return (struct typed){null_pointer(typing), .type = typing_pointer_to(typing->unit, 0)};
     const struct word_binding *binding =
-        typing_binding(typing->unit, typing->annotation, name, false);
+        unit_find_binding(typing->unit, typing->annotation, name, false);
     if (!binding && g_str_equal(name, "\\result"))
         return typing_fail(typing, node, "'\\result' can stand only in 'ensures'");
     if (!binding || (typing->is_logic && binding->kind >= BINDING_PARAMETER))

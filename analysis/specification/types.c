@@ -26,20 +26,6 @@ struct typed typing_refuse(struct typing *typing, const struct acsl_node *node,
     return placeholder(typing);
 }
 
-const struct word_binding *typing_binding(const struct unit *unit,
-                                          const struct annotation *annotation, const char *name,
-                                          bool is_macro)
-{
-    for (uint32_t index = 0; index < annotation->bindings.count; index++) {
-        const struct word_binding *binding =
-            unit_word_binding(unit, annotation->bindings.first + index);
-        if ((binding->kind == BINDING_MACRO) == is_macro &&
-            g_str_equal(unit_string(unit, binding->name), name))
-            return binding;
-    }
-    return NULL;
-}
-
 type_id typing_pointer_to(struct unit *unit, type_id target)
 {
     FOR_EACH_ID(type, unit->types)
@@ -85,7 +71,7 @@ type_id typing_type(struct typing *typing, const struct acsl_node *node)
         return typing_pointer_to(unit, target);
     }
     const struct word_binding *binding =
-        typing_binding(unit, typing->annotation, node->text, false);
+        unit_find_binding(unit, typing->annotation, node->text, false);
     if (binding && binding->kind == BINDING_TYPE)
         return binding->type;
     if (g_str_equal(node->text, "integer") || g_str_equal(node->text, "boolean"))

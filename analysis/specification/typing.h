@@ -53,9 +53,6 @@ struct typed typing_fail(struct typing *typing, const struct acsl_node *node, co
                          ...);
 struct typed typing_refuse(struct typing *typing, const struct acsl_node *node,
                            const char *construct);
-const struct word_binding *typing_binding(const struct unit *unit,
-                                          const struct annotation *annotation, const char *name,
-                                          bool is_macro);
 type_id typing_type(struct typing *typing, const struct acsl_node *node);
 enum sort typing_sort(const struct typing *typing, const struct acsl_node *node, type_id type);
 type_id typing_pointer_to(struct unit *unit, type_id target);

@@ -58,12 +58,4 @@ static inline term_id term_array_at(const GArray *array, guint index)
     return g_array_index(array, term_id, index);
 }
 
-static inline bool term_array_has(const GArray *array, term_id term)
-{
-    FOR_EACH(term_id, item, array)
-        if (*item == term)
-            return true;
-    return false;
-}
-
 #endif

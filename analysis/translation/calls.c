@@ -1,5 +1,6 @@
 /* Calls and returns. A shared context remembers its inputs as it starts, so that a fact at its exit
    relates them to its outputs, and so summarises every call that is skipped. */
+#include "analysis/cfa/id_set.h"
 #include "analysis/translation/builder.h"
 
 enum {
@@ -141,15 +142,6 @@ void calls_fork(struct builder *builder, struct calls *calls, node_id after)
     g_array_append_val(calls->skips, skip);
 }
 
-static bool add_once(GArray *set, term_id term)
-{
-    FOR_EACH(term_id, member, set)
-        if (*member == term)
-            return false;
-    term_array_add(set, term);
-    return true;
-}
-
 static bool is_number(const struct builder *builder, term_id term)
 {
     const struct state_variable *variable = model_variable(builder->model, term);
@@ -166,19 +158,19 @@ static void note_effects(struct builder *builder, struct shared *shared,
     FOR_EACH(struct assignment, assignment, transition->assignments) {
         term_collect_variables(builder->terms, assignment->value, seen, read);
         if (!term_map_get(&builder->in_frame, assignment->variable))
-            add_once(shared->written, assignment->variable);
+            id_set_add(shared->written, assignment->variable);
         term_array_add(read, assignment->variable);
     }
     FOR_EACH(term_id, variable, read)
         if (is_number(builder, *variable) && !term_map_get(&builder->in_frame, *variable))
-            add_once(shared->read, *variable);
+            id_set_add(shared->read, *variable);
 }
 
 static bool add_all(GArray *set, const GArray *more)
 {
     bool has_grown = false;
     for (guint index = 0; index < more->len; index++)
-        has_grown |= add_once(set, term_array_at(more, index));
+        has_grown |= id_set_add(set, term_array_at(more, index));
     return has_grown;
 }
 

@@ -50,30 +50,17 @@ struct operand translation_refuse(struct translation *translation, const char *f
     return operand_constant("0", 0, plain_int);
 }
 
-static const struct word_binding *find_binding(const struct translation *translation,
-                                               const char *name, bool is_macro)
-{
-    struct span bindings = translation->scope->bindings;
-    for (uint32_t index = 0; index < bindings.count; index++) {
-        const struct word_binding *binding =
-            unit_word_binding(translation->unit, bindings.first + index);
-        if ((binding->kind == BINDING_MACRO) == is_macro &&
-            g_str_equal(unit_string(translation->unit, binding->name), name))
-            return binding;
-    }
-    return NULL;
-}
-
 const struct word_binding *translation_binding(const struct translation *translation,
                                                const char *name)
 {
-    return find_binding(translation, name, false);
+    return unit_find_binding(translation->unit, translation->scope, name, false);
 }
 
 static const char *macro_definition(void *data, const char *name)
 {
     const struct translation *translation = data;
-    const struct word_binding *binding = find_binding(translation, name, true);
+    const struct word_binding *binding =
+        unit_find_binding(translation->unit, translation->scope, name, true);
     return binding ? unit_string(translation->unit, binding->value) : NULL;
 }
 
