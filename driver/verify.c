@@ -90,7 +90,8 @@ G_NORETURN static void run_child(const struct job *job, const struct translation
           is_repeatable ? STATUS_REPEATABLE : STATUS_UNREPEATABLE);
 }
 
-static GBytes *read_answer(const struct process *child, int answer, GError **error)
+static GBytes *read_answer(const struct job *job, const struct process *child, int answer,
+                           GError **error)
 {
     int status = WIFEXITED(child->status) ? WEXITSTATUS(child->status) : -1;
     if (status == STATUS_REPEATABLE || status == STATUS_UNREPEATABLE)
@@ -99,6 +100,11 @@ static GBytes *read_answer(const struct process *child, int answer, GError **err
     if (failure >= JOB_REFUSED && failure <= JOB_FAULT) {
         g_autofree char *message = memory_file_read(answer, NULL);
         g_set_error_literal(error, JOB_ERROR, failure, message);
+        return NULL;
+    }
+    if (status == WATCHDOG_STATUS_NO_MEMORY) {
+        g_autofree char *reason = job_memory_reason(job);
+        g_set_error_literal(error, JOB_ERROR, JOB_GAVE_UP, reason);
         return NULL;
     }
     g_autofree char *ending = process_ending(child);
@@ -125,7 +131,7 @@ static GBytes *analyse_in_child(const struct job *job, const struct translation 
     } else {
         struct process child = {0};
         TEMP_FAILURE_RETRY(waitpid(process, &child.status, 0));
-        parcel = read_answer(&child, answer, error);
+        parcel = read_answer(job, &child, answer, error);
         *is_repeatable = process_succeeded(&child);
     }
     close(answer);

@@ -57,10 +57,25 @@ enum outcome {
 
 static volatile sig_atomic_t crash_signal;
 
+/* Under `ulimit -v` an allocation fails, and the libraries take that as a reason to crash. */
+static bool lacks_address_space(void)
+{
+    size_t size = MIN(address_space_limit() / 4, STACK_BYTES);
+    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == MAP_FAILED || munmap(room, size) != 0;
+}
+
+static void leave_without_memory(G_GNUC_UNUSED int signal_number)
+{
+    _exit(WATCHDOG_STATUS_NO_MEMORY);
+}
+
 /* Parks the crashed thread. The alarm ends the process if that thread holds a lock we need. */
 static void park(int signal_number)
 {
     crash_signal = signal_number;
+    if (lacks_address_space())
+        signal(SIGALRM, leave_without_memory);
     alarm(SECONDS_AFTER_CRASH);
     for (;;)
         pause();
@@ -188,14 +203,6 @@ static double seconds_of_share(struct watch *watch, double seconds)
                                    seconds_to_report);
     g_mutex_unlock(&watch->supervision.lock);
     return seconds;
-}
-
-/* Under `ulimit -v` an allocation fails, and the libraries take that as a reason to crash. */
-static bool lacks_address_space(void)
-{
-    size_t size = MIN(address_space_limit() / 4, STACK_BYTES);
-    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return room == MAP_FAILED || munmap(room, size) != 0;
 }
 
 static enum outcome wait_for_analyses(struct watch *watch, double seconds)

@@ -13,4 +13,9 @@
 struct results *watchdog_analyse(const struct job *job, GBytes *stored_unit, double seconds,
                                  bool *is_repeatable, GError **error);
 
+/* How the process exits when it has too little memory left even to say so. */
+enum {
+    WATCHDOG_STATUS_NO_MEMORY = 8
+};
+
 #endif
