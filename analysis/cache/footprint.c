@@ -238,10 +238,15 @@ static void spell_program(struct walk *walk, function_id harness)
     FOR_EACH(check_id, check, program->selected)
         checks_accesses |= unit_check(walk->unit, *check)->kind == CHECK_DEREFERENCE ||
                            unit_check(walk->unit, *check)->kind == CHECK_BOUNDS;
-    const uint32_t facts[] = {header->pointer_bits, header->long_bits,
-                              header->int_bits,     header->flags,
-                              is_callback,          checks_accesses,
-                              program->has_every_entry, program->has_devices, program_has_callbacks(program)};
+    const uint32_t facts[] = {header->pointer_bits,
+                              header->long_bits,
+                              header->int_bits,
+                              header->flags,
+                              is_callback,
+                              checks_accesses,
+                              program->has_every_entry,
+                              program->has_devices,
+                              program_has_callbacks(program)};
     for (size_t index = 0; index < G_N_ELEMENTS(facts); index++)
         put(walk, facts[index]);
     mention(walk, BODIES, harness);
@@ -273,10 +278,9 @@ static void numbering_clear(struct numbering *numbering)
 struct footprint footprint_new(const struct program *program, function_id harness, GChecksum *key)
 {
     const struct unit *unit = program->unit;
-    const guint sizes[TABLE_COUNT] = {unit->operations->len, unit->checks->len,
-                                      unit->functions->len,  unit->functions->len,
-                                      unit->variables->len,  unit->objects->len,
-                                      unit->types->len,      unit->strings->len};
+    const guint sizes[TABLE_COUNT] = {
+        unit->operations->len, unit->checks->len,  unit->functions->len, unit->functions->len,
+        unit->variables->len,  unit->objects->len, unit->types->len,     unit->strings->len};
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     struct walk walk = {program, unit, text, .lines = lines};

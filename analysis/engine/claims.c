@@ -55,9 +55,11 @@ char *claim_under_clauses(const char *function, const GArray *clauses)
     GString *text = g_string_new("safe if");
     bool is_quoting = false;
     FOR_EACH(const struct inferred_clause, clause, clauses) {
-        bool is_own = g_str_equal(clause->function, function) && g_str_equal(clause->keyword, "requires");
+        bool is_own =
+            g_str_equal(clause->function, function) && g_str_equal(clause->keyword, "requires");
         bool is_first = clause == &g_array_index(clauses, struct inferred_clause, 0);
-        bool is_loose = clauses->len > 1 && (strstr(clause->text, "==>") || strstr(clause->text, "||"));
+        bool is_loose =
+            clauses->len > 1 && (strstr(clause->text, "==>") || strstr(clause->text, "||"));
         if (is_own && is_quoting)
             g_string_append(g_string_truncate(text, text->len - 1), " && ");
         else
@@ -65,7 +67,8 @@ char *claim_under_clauses(const char *function, const GArray *clauses)
         if (is_own)
             g_string_append_printf(text, is_loose ? "(%s)'" : "%s'", clause->text);
         else
-            g_string_append_printf(text, "%s' has '%s %s'", clause->function, clause->keyword, clause->text);
+            g_string_append_printf(text, "%s' has '%s %s'", clause->function, clause->keyword,
+                                   clause->text);
         is_quoting = is_own;
     }
     return g_string_free(text, FALSE);

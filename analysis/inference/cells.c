@@ -35,8 +35,8 @@ GHashTable *cells_new_table(void)
     return g_hash_table_new(hash_cell, cells_equal);
 }
 
-const struct cell *cell_at(struct pass *pass, const struct state *state,
-                               const struct form *address, struct scalar shape)
+const struct cell *cell_at(struct pass *pass, const struct state *state, const struct form *address,
+                           struct scalar shape)
 {
     GHashTable *cells = pass->inference->cells;
     struct cell model = {area_new(pass, state, address, form_from_number(pass->store, shape.bytes)),
@@ -82,8 +82,7 @@ target_set cell_targets(const struct pass *pass, const struct cell *cell)
 static const struct form *value_after(struct pass *pass, const struct moment *moment,
                                       const struct cell *cell, struct interval range)
 {
-    bool is_named =
-        moment->kind == MOMENT_ENTRY || moment->scope == form_scope(cell->area.address);
+    bool is_named = moment->kind == MOMENT_ENTRY || moment->scope == form_scope(cell->area.address);
     struct atom model = {ATOM_LOAD,
                          moment->site,
                          cell->shape,
@@ -152,7 +151,8 @@ static const struct form *read_constant(struct pass *pass, const struct cell *ce
         return NULL;
     bool is_known = !(object->linkage & (LINKAGE_UNDEFINED | LINKAGE_WEAK));
     struct form offset = form_past_base(cell->area.address);
-    for (uint32_t index = 0; is_known && cell->shape.is_pointer && index < object->pointers.count; index++) {
+    for (uint32_t index = 0; is_known && cell->shape.is_pointer && index < object->pointers.count;
+         index++) {
         const struct relocation *slot = unit_relocation(pass->unit, object->pointers.first + index);
         if (form_is(&offset, slot->offset))
             return execute_read(pass, &pass->entry, slot->address);
@@ -231,17 +231,18 @@ static const struct form *look_back(struct reading *reading, struct moment *mome
 
 const struct form *cell_read(struct pass *pass, struct moment *latest, const struct cell *cell)
 {
-    return read_constant(pass, cell) ?: look_back(&(struct reading){pass, cell, MOST_STEPS}, latest);
+    return read_constant(pass, cell)
+               ?: look_back(&(struct reading){pass, cell, MOST_STEPS}, latest);
 }
 
 const struct form *cell_load(struct pass *pass, const struct state *state,
-                               const struct form *address, struct scalar shape)
+                             const struct form *address, struct scalar shape)
 {
     return cell_read(pass, state->memory, cell_at(pass, state, address, shape));
 }
 
 void cell_store(struct pass *pass, struct state *state, const struct form *address,
-                  struct scalar shape, const struct form *value)
+                struct scalar shape, const struct form *value)
 {
     struct area area = area_new(pass, state, address, form_from_number(pass->store, shape.bytes));
     history_add(pass, &state->memory,

@@ -52,14 +52,16 @@ static void locate(struct pass *pass, const struct moment *moment, struct moment
     if (base && area->address && base->scope <= SCOPE_ENTRY) {
         bool is_bounded = interval_within(area->extent, (struct interval){INT32_MIN, INT32_MAX}) &&
                           area->extent.low <= area->extent.high;
-        effect->area.address =
-            form_shifted(pass->store, form_from_atom(pass->store, base), is_bounded ? area->extent.low : 0);
+        effect->area.address = form_shifted(pass->store, form_from_atom(pass->store, base),
+                                            is_bounded ? area->extent.low : 0);
         if (is_bounded)
-            effect->area.size = form_from_number(pass->store, area->extent.high - area->extent.low + 1);
+            effect->area.size =
+                form_from_number(pass->store, area->extent.high - area->extent.low + 1);
         return;
     }
     const struct form *aim =
-        base ? hope_form(pass, pass->entry.facts, form_from_atom(pass->store, base), &premises) : NULL;
+        base ? hope_form(pass, pass->entry.facts, form_from_atom(pass->store, base), &premises)
+             : NULL;
     if (!aim || !form_base(aim) || form_base(aim)->scope > SCOPE_ENTRY ||
         !premises_adopt(pass, &premises))
         return;
@@ -77,14 +79,14 @@ static void add_effects(struct pass *pass, GArray *effects, struct moment *lates
         const struct moment *moment = moments->pdata[index];
         const struct atom *base = moment->area.address ? form_base(moment->area.address) : NULL;
         /* The caller has never seen an object that was made here. */
-        if (moment->kind <= MOMENT_LOOP || moment->is_idle || (base && base->kind == ATOM_ALLOCATION))
+        if (moment->kind <= MOMENT_LOOP || moment->is_idle ||
+            (base && base->kind == ATOM_ALLOCATION))
             continue;
-        struct moment effect = {moment->kind,
-                                .area = {.extent = {-UNBOUNDED, UNBOUNDED},
-                                         .targets = moment->area.targets},
-                                .may_uninitialise = moment->may_uninitialise,
-                                .function = moment->function,
-                                .is_about_life = of_life};
+        struct moment effect = {
+            moment->kind,
+            .area = {.extent = {-UNBOUNDED, UNBOUNDED}, .targets = moment->area.targets},
+            .may_uninitialise = moment->may_uninitialise, .function = moment->function,
+            .is_about_life = of_life};
         locate(pass, moment, &effect);
         add_effect(effects, effect);
     }

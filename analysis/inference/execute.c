@@ -18,8 +18,8 @@ static const struct form *constant_value(struct pass *pass, variable_id id)
     if (!shape.bits)
         return value_any(pass, shape, 0);
     wide_bits bits = variable_value(variable);
-    wide_signed value =
-        shape.is_signed || shape.is_pointer ? wide_sign_extend(bits, shape.bits) : (wide_signed)bits;
+    wide_signed value = shape.is_signed || shape.is_pointer ? wide_sign_extend(bits, shape.bits)
+                                                            : (wide_signed)bits;
     return variable->value_object
                ? form_shifted(pass->store, address_of_object(pass, variable->value_object), value)
                : form_from_number(pass->store, value);
@@ -31,9 +31,10 @@ const struct form *execute_read(struct pass *pass, struct state *state, variable
         return NULL;
     const struct form *value = pass->inference->values[variable];
     if (unit_variable(pass->unit, variable)->storage != STORAGE_LOCAL)
-        value = is_constant(pass, variable) ? constant_value(pass, variable)
-                                            : cell_load(pass, state, address_of_global(pass, variable),
-                                                          pass_shape(pass, variable));
+        value = is_constant(pass, variable)
+                    ? constant_value(pass, variable)
+                    : cell_load(pass, state, address_of_global(pass, variable),
+                                pass_shape(pass, variable));
     return join_resolve(pass, state->facts, value);
 }
 
@@ -66,13 +67,15 @@ void execute_write(struct pass *pass, struct state *state, variable_id variable,
 
 static const struct form *exact(struct pass *pass, struct state *state, variable_id variable)
 {
-    return value_exact(pass, state, execute_read(pass, state, variable), pass_shape(pass, variable));
+    return value_exact(pass, state, execute_read(pass, state, variable),
+                       pass_shape(pass, variable));
 }
 
 static const struct form *exact_word(struct pass *pass, struct state *state, variable_id variable,
                                      bool is_signed)
 {
-    return value_exact(pass, state, execute_read(pass, state, variable), pass_word(pass, is_signed));
+    return value_exact(pass, state, execute_read(pass, state, variable),
+                       pass_word(pass, is_signed));
 }
 
 const struct form *execute_truth(struct pass *pass, struct state *state, variable_id variable)
@@ -120,11 +123,13 @@ static const struct form *logic(struct pass *pass, struct state *state,
 static const struct form *bitwise(struct pass *pass, struct state *state,
                                   const struct operation *operation)
 {
-    static const enum atom_kind kinds[] = {
-        [OP_DIVIDE] = ATOM_QUOTIENT, [OP_REMAINDER] = ATOM_REMAINDER,
-        [OP_AND] = ATOM_AND,         [OP_OR] = ATOM_OR,
-        [OP_XOR] = ATOM_XOR,         [OP_SHIFT_LEFT] = ATOM_SHIFT_LEFT,
-        [OP_SHIFT_RIGHT] = ATOM_SHIFT_RIGHT};
+    static const enum atom_kind kinds[] = {[OP_DIVIDE] = ATOM_QUOTIENT,
+                                           [OP_REMAINDER] = ATOM_REMAINDER,
+                                           [OP_AND] = ATOM_AND,
+                                           [OP_OR] = ATOM_OR,
+                                           [OP_XOR] = ATOM_XOR,
+                                           [OP_SHIFT_LEFT] = ATOM_SHIFT_LEFT,
+                                           [OP_SHIFT_RIGHT] = ATOM_SHIFT_RIGHT};
     enum atom_kind kind = kinds[operation->opcode];
     struct scalar right_shape = pass_shape(pass, operation->operands[1]);
     if (!right_shape.bits)
@@ -147,7 +152,8 @@ static const struct form *fits(struct pass *pass, struct state *state, enum opco
         opcode == OP_MULTIPLY_FITS
             ? *value_compute(pass, state, ATOM_PRODUCT, operands[0], operands[1])
             : draft_sum(operands[0], opcode == OP_ADD_FITS ? 1 : -1, operands[1], 0);
-    return truth_both(pass, truth_at_most(pass, draft_sum(pass->store->zero, -1, &result, range.low)),
+    return truth_both(pass,
+                      truth_at_most(pass, draft_sum(pass->store->zero, -1, &result, range.low)),
                       truth_at_most(pass, draft_sum(pass->store->zero, 1, &result, -range.high)));
 }
 
@@ -184,14 +190,16 @@ static const struct form *choose(struct pass *pass, struct state *state,
     const struct form **values = STORE_NEW(pass->store, const struct form *, 2);
     struct state ways[] = {*state, *state};
     for (int way = 0; way < 2; way++) {
-        struct fact claim = {.form = way ? form_negation(pass->store, truth) : truth, .is_branch = true};
+        struct fact claim = {.form = way ? form_negation(pass->store, truth) : truth,
+                             .is_branch = true};
         values[way] = execute_read(pass, state, operation->operands[1 + way]);
         ways[way].facts = assume_truth(pass, state->facts, claim);
     }
     if (!ways[0].facts || !ways[1].facts)
         return values[!ways[0].facts];
     struct join *join = join_states(pass, ways, 2, state);
-    return join_values(pass, join, pass_next_site(pass), pass_shape(pass, operation->result), values);
+    return join_values(pass, join, pass_next_site(pass), pass_shape(pass, operation->result),
+                       values);
 }
 
 static const struct form *test_memory(struct pass *pass, struct state *state,
@@ -272,7 +280,7 @@ static const struct form *compute(struct pass *pass, struct state *state,
                                  execute_read(pass, state, operands[1]));
     case OP_LOAD:
         return cell_load(pass, state, execute_read(pass, state, operands[0]),
-                           pass_shape(pass, operation->result));
+                         pass_shape(pass, operation->result));
     case OP_VALID ... OP_INITIALISED:
         return test_memory(pass, state, operation);
     case OP_ALLOCATE:
@@ -287,8 +295,8 @@ static const struct form *compute(struct pass *pass, struct state *state,
 static void write_bytes(struct pass *pass, struct state *state, const struct operation *operation)
 {
     const struct form *address = execute_read(pass, state, operation->operands[0]);
-    const struct form *size =
-        exact_word(pass, state, operation->operands[operation->opcode == OP_SCRAMBLE ? 1 : 2], false);
+    const struct form *size = exact_word(
+        pass, state, operation->operands[operation->opcode == OP_SCRAMBLE ? 1 : 2], false);
     struct moment write = {MOMENT_WRITE, .area = area_new(pass, state, address, size),
                            .is_certain = true};
     if (operation->opcode == OP_COPY) {
@@ -304,10 +312,11 @@ static void check(struct pass *pass, struct state *state, const struct operation
 {
     const struct form *claim = execute_truth(pass, state, operation->operands[0]);
     if (pass->is_own && !form_is(claim, 1))
-        g_array_append_val(pass->duties, ((struct duty){*state, operation->detail, .claim = claim}));
-    state->facts = assume_truth(pass, state->facts,
-                                (struct fact){.form = claim, .check = operation->detail})
-                       ?: state->facts;
+        g_array_append_val(pass->duties,
+                           ((struct duty){*state, operation->detail, .claim = claim}));
+    state->facts =
+        assume_truth(pass, state->facts, (struct fact){.form = claim, .check = operation->detail})
+            ?: state->facts;
 }
 
 static void assume(struct pass *pass, struct state *state, const struct operation *operation)
@@ -330,8 +339,8 @@ void execute_operation(struct pass *pass, struct state *state, const struct oper
     switch (operation->opcode) {
     case OP_STORE:
         cell_store(pass, state, execute_read(pass, state, operation->operands[0]),
-                     pass_shape(pass, operation->operands[1]),
-                     execute_read(pass, state, operation->operands[1]));
+                   pass_shape(pass, operation->operands[1]),
+                   execute_read(pass, state, operation->operands[1]));
         break;
     case OP_COPY ... OP_SCRAMBLE:
         write_bytes(pass, state, operation);

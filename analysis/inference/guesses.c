@@ -106,7 +106,8 @@ static struct form step_of(const struct loop *loop, const GArray *rounds, guint 
 
 static bool is_counted(const struct carried *carried)
 {
-    return carried->atom && (carried->stride || (carried->shape.bits && !carried->shape.is_pointer));
+    return carried->atom &&
+           (carried->stride || (carried->shape.bits && !carried->shape.is_pointer));
 }
 
 static void guess_range(struct pass *pass, struct loop *loop, const GArray *rounds, guint index)
@@ -131,7 +132,8 @@ static void guess_pair(struct pass *pass, struct loop *loop, const GArray *round
 {
     struct form left = progress(&g_array_index(loop->carried, struct carried, first));
     struct form right = progress(&g_array_index(loop->carried, struct carried, second));
-    struct form left_step = step_of(loop, rounds, first), right_step = step_of(loop, rounds, second);
+    struct form left_step = step_of(loop, rounds, first),
+                right_step = step_of(loop, rounds, second);
     struct form together = draft_sum(&left_step, 1, &right_step, 0), draft = draft_number(0);
     if (!left_step.count && !right_step.count) {
         draft_add(&draft, &left, right_step.constant);

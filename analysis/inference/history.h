@@ -82,15 +82,15 @@ bool moment_may_end(const struct pass *pass, const struct moment *moment, const 
 
 /* cells.c */
 GHashTable *cells_new_table(void);
-const struct cell *cell_at(struct pass *pass, const struct state *state,
-                               const struct form *address, struct scalar shape);
+const struct cell *cell_at(struct pass *pass, const struct state *state, const struct form *address,
+                           struct scalar shape);
 target_set cell_targets(const struct pass *pass, const struct cell *cell);
 bool moment_stores(const struct moment *moment, const struct cell *cell);
 const struct form *cell_read(struct pass *pass, struct moment *latest, const struct cell *cell);
 const struct form *cell_load(struct pass *pass, const struct state *state,
-                               const struct form *address, struct scalar shape);
+                             const struct form *address, struct scalar shape);
 void cell_store(struct pass *pass, struct state *state, const struct form *address,
-                  struct scalar shape, const struct form *value);
+                struct scalar shape, const struct form *value);
 const struct form *address_of_object(struct pass *pass, object_id object);
 const struct form *address_of_global(struct pass *pass, variable_id variable);
 

@@ -18,7 +18,8 @@ struct hope {
 static bool is_one_element(const struct pass *pass, const struct area *area, uint64_t *size)
 {
     *size = spelling_element_size(pass->unit, form_base(area->address));
-    return area->size && interval_within(area->extent, (struct interval){0, (wide_signed)*size - 1});
+    return area->size &&
+           interval_within(area->extent, (struct interval){0, (wide_signed)*size - 1});
 }
 
 bool hope_apart(struct pass *pass, const struct area *first, const struct area *second,
@@ -34,9 +35,12 @@ bool hope_apart(struct pass *pass, const struct area *first, const struct area *
     if (left->number > right->number)
         return hope_apart(pass, second, first, is_whole, premises);
     uint64_t sizes[2];
-    const struct form *parts[] = {form_from_atom(pass->store, left), NULL, form_from_atom(pass->store, right), NULL};
-    const struct form *claim = form_negation(pass->store, truth_same_object(pass, parts[0], parts[2]));
-    if (!is_whole && is_one_element(pass, first, sizes) && is_one_element(pass, second, sizes + 1)) {
+    const struct form *parts[] = {form_from_atom(pass->store, left), NULL,
+                                  form_from_atom(pass->store, right), NULL};
+    const struct form *claim =
+        form_negation(pass->store, truth_same_object(pass, parts[0], parts[2]));
+    if (!is_whole && is_one_element(pass, first, sizes) &&
+        is_one_element(pass, second, sizes + 1)) {
         parts[1] = form_from_number(pass->store, sizes[0]);
         parts[3] = form_from_number(pass->store, sizes[1]);
         claim = truth_apart(pass, parts);
@@ -60,8 +64,8 @@ struct area hope_area(struct pass *pass, const struct moment *moment, struct pre
     if (shift.count || area.extent.low == -UNBOUNDED)
         area.extent = (struct interval){-UNBOUNDED, UNBOUNDED};
     else
-        area.extent = (struct interval){area.extent.low + shift.constant,
-                                        area.extent.high + shift.constant};
+        area.extent =
+            (struct interval){area.extent.low + shift.constant, area.extent.high + shift.constant};
     return area;
 }
 

@@ -130,8 +130,7 @@ static void note_given(struct judgement *judgement, const struct fact *facts,
 {
     const struct atom *atom = truth_atom(truth);
     const struct form *subject = atom->operands[0] ?: truth;
-    FOR_EACH_FACT(fact, facts)
-    {
+    FOR_EACH_FACT(fact, facts) {
         if (!fact->check || !(fact->signature & subject->signature))
             continue;
         bool is_related = fact->form == truth;
@@ -212,8 +211,7 @@ static bool avoid_path(struct judgement *judgement, const struct fact *facts)
 {
     struct pass *pass = judgement->pass;
     int branches = 0;
-    FOR_EACH_FACT(fact, facts)
-    {
+    FOR_EACH_FACT(fact, facts) {
         if (fact->kind == FACT_PASSED && !branches) {
             bool holds = (judgement->splits -= (int)fact->join->count) >= 0;
             for (uint32_t way = 0; way < fact->join->count && holds; way++)

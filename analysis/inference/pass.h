@@ -26,7 +26,7 @@ struct digest {
     GArray *callees; /* of function_id */
     bool is_entry;
     bool is_done;
-    bool is_judged; /* its last pass was sound */
+    bool is_judged;         /* its last pass was sound */
     bool is_running;        /* it is being inlined */
     bool is_recursive;      /* it was called, or called another, before that was done */
     bool has_unseen_caller; /* some call of it was not judged */
@@ -35,7 +35,7 @@ struct digest {
     GArray *effects;           /* of struct moment, over SCOPE_ENTRY */
     const struct form *result; /* over SCOPE_ENTRY, or NULL */
     struct interval result_range;
-    GPtrArray *conditions; /* of struct premise: the clauses inferred for it; or NULL */
+    GPtrArray *conditions;          /* of struct premise: the clauses inferred for it; or NULL */
     struct interval promised_range; /* of its result, by those clauses */
 };
 
@@ -84,15 +84,15 @@ struct pass {
     bool is_own;    /* no function of the user's is inlined now */
     struct state entry, exit;
     const struct form *result;
-    GArray *duties;        /* of struct duty */
-    GArray *outside_calls; /* of struct outside_call, by scope */
-    GPtrArray *tests;      /* of forms: what branches have compared with 0 */
-    GPtrArray *locals;     /* of forms: the local objects of the calls that are inlined now */
-    GPtrArray *apart;      /* of atoms: what `requires` keeps apart */
+    GArray *duties;             /* of struct duty */
+    GArray *outside_calls;      /* of struct outside_call, by scope */
+    GPtrArray *tests;           /* of forms: what branches have compared with 0 */
+    GPtrArray *locals;          /* of forms: the local objects of the calls that are inlined now */
+    GPtrArray *apart;           /* of atoms: what `requires` keeps apart */
     const struct fact *adopted; /* the entry's facts, with the premises so far */
     uint32_t hope_depth, hope_steps, pending_hopes;
-    GHashTable *loads;     /* the site of a moment and a cell, to its value */
-    GHashTable *loops;     /* a site to its struct loop, which outlives the pass */
+    GHashTable *loads; /* the site of a moment and a cell, to its value */
+    GHashTable *loops; /* a site to its struct loop, which outlives the pass */
 };
 
 static inline uint32_t pass_next_site(struct pass *pass)

@@ -44,7 +44,7 @@ const struct form *truth_at_most(struct pass *pass, struct form number)
         return test_of_bit(pass, &number, number.constant <= 0);
     if (!truth_is_positive(&number))
         return form_negation(pass->store,
-                        truth_at_most(pass, draft_sum(pass->store->one, -1, &number, 0)));
+                             truth_at_most(pass, draft_sum(pass->store->one, -1, &number, 0)));
     int64_t divisor = form_divisor(&number);
     number.constant += divisor - 1;
     draft_divide(&number, divisor);
@@ -88,7 +88,8 @@ const struct form *truth_either(struct pass *pass, const struct form *left,
                                 const struct form *right)
 {
     struct store *store = pass->store;
-    return form_negation(store, truth_both(pass, form_negation(store, left), form_negation(store, right)));
+    return form_negation(store,
+                         truth_both(pass, form_negation(store, left), form_negation(store, right)));
 }
 
 static bool is_object(const struct atom *base)
@@ -136,15 +137,17 @@ const struct form *truth_same_object(struct pass *pass, const struct form *left,
     if (first == second || are_different_objects(pass, first, second))
         return constant(pass, first == second);
     bool is_in_order = first->number < second->number;
-    return truth_of(pass, (struct atom){ATOM_SAME_OBJECT,
-                                        .operands = {form_from_atom(pass->store, is_in_order ? first : second),
-                                                     form_from_atom(pass->store, is_in_order ? second : first)}});
+    return truth_of(
+        pass,
+        (struct atom){ATOM_SAME_OBJECT,
+                      .operands = {form_from_atom(pass->store, is_in_order ? first : second),
+                                   form_from_atom(pass->store, is_in_order ? second : first)}});
 }
 
 const struct form *truth_apart(struct pass *pass, const struct form *const parts[4])
 {
-    return truth_of(pass,
-                    (struct atom){ATOM_APART, .operands = {parts[0], parts[1], parts[2], parts[3]}});
+    return truth_of(
+        pass, (struct atom){ATOM_APART, .operands = {parts[0], parts[1], parts[2], parts[3]}});
 }
 
 const struct form *truth_of_memory(struct pass *pass, const struct state *state,
@@ -158,7 +161,7 @@ const struct form *truth_of_memory(struct pass *pass, const struct state *state,
     target_set doubtful = targets->unwritten | (targets->leaks_unwritten ? TARGET_FOREIGN : 0);
     if (kind == ATOM_INITIALISED && !(area_targets(pointer) & doubtful))
         return constant(pass, true);
-    return truth_of(pass, (struct atom){kind, moment->site, .operands = {pointer, size},
-                                        .scope = moment->scope, .birth = moment->time,
-                                        .moment = moment});
+    return truth_of(pass,
+                    (struct atom){kind, moment->site, .operands = {pointer, size},
+                                  .scope = moment->scope, .birth = moment->time, .moment = moment});
 }

@@ -17,8 +17,8 @@ static bool atom_is_from_outside(const struct atom *atom, bool counts_scalars)
 bool form_is_from_outside(const struct form *form, bool counts_scalars)
 {
     FOR_EACH_SUMMAND(item, form)
-        if (atom_is_from_outside(item->atom, counts_scalars))
-            return true;
+    if (atom_is_from_outside(item->atom, counts_scalars))
+        return true;
     return false;
 }
 
@@ -123,12 +123,12 @@ static void add_clause(const struct inference *inference, const struct premise *
                                            [PREMISE_ASSIGNS_NOTHING] = "assigns"};
     const struct unit *unit = inference->unit;
     const struct function *function = unit_function(unit, premise->function);
-    struct inferred_clause clause = {
-        g_strdup(unit_string(unit, function->name)),
-        {g_strdup(unit_string(unit, function->position.file)), function->position.line,
-         function->position.column},
-        g_strdup(keywords[premise->kind]),
-        g_strdup(premise->text), written_contract(inference, premise->function)};
+    struct inferred_clause clause = {g_strdup(unit_string(unit, function->name)),
+                                     {g_strdup(unit_string(unit, function->position.file)),
+                                      function->position.line, function->position.column},
+                                     g_strdup(keywords[premise->kind]),
+                                     g_strdup(premise->text),
+                                     written_contract(inference, premise->function)};
     g_array_append_val(clauses, clause);
 }
 
@@ -149,9 +149,10 @@ static enum footing footing_of(const struct inference *inference, struct premise
 static struct inferred conclude(const struct inference *inference, const struct tally *tally)
 {
     if (tally->has_failed)
-        return (struct inferred){OUTCOME_UNDECIDED, .footing = tally->is_from_outside && inference->is_library
-                                                                   ? FOOTING_OUTSIDE
-                                                                   : FOOTING_OWN};
+        return (struct inferred){OUTCOME_UNDECIDED,
+                                 .footing = tally->is_from_outside && inference->is_library
+                                                ? FOOTING_OUTSIDE
+                                                : FOOTING_OWN};
     struct inferred inferred = {OUTCOME_PROVED, .given = tally->given};
     enum standing standing = tally->premises.is_hopeful ? STANDING_UNDECIDED : STANDING_MET;
     for (uint32_t index = 0; index < tally->premises.count; index++) {
@@ -159,7 +160,8 @@ static struct inferred conclude(const struct inference *inference, const struct 
         inferred.given = inferred.given ?: tally->premises.items[index]->given;
     }
     if (standing != STANDING_OUTSIDE)
-        return standing == STANDING_MET ? inferred : (struct inferred){.outcome = OUTCOME_UNDECIDED};
+        return standing == STANDING_MET ? inferred
+                                        : (struct inferred){.outcome = OUTCOME_UNDECIDED};
     inferred = (struct inferred){OUTCOME_CONDITIONAL, .clauses = results_new_clauses()};
     for (int is_promise = 0; is_promise < 2; is_promise++)
         for (uint32_t index = 0; index < tally->premises.count; index++) {
@@ -188,7 +190,8 @@ static bool is_superfluous(const GPtrArray *premises, guint position)
 {
     for (guint index = 0; index < premises->len; index++) {
         const struct premise *other = premises->pdata[index];
-        if (index != position && other->is_needed && premise_subsumes(other, premises->pdata[position]) &&
+        if (index != position && other->is_needed &&
+            premise_subsumes(other, premises->pdata[position]) &&
             (index < position || !premise_subsumes(premises->pdata[position], other)))
             return true;
     }

@@ -106,8 +106,8 @@ static bool fits_declarations(const struct unit *unit, const GPtrArray *group,
         g_set_error(error, JOIN_ERROR, 0,
                     "'%s' has %" G_GUINT64_FORMAT " bytes in '%s', but its definition in '%s' has "
                     "only %" G_GUINT64_FORMAT,
-                    unit_string(unit, mention_name(unit, chosen)), size_of(unit, other), other->part,
-                    chosen->part, size_of(unit, chosen));
+                    unit_string(unit, mention_name(unit, chosen)), size_of(unit, other),
+                    other->part, chosen->part, size_of(unit, chosen));
         return false;
     }
     return true;

@@ -23,7 +23,8 @@ static void observe(void *data, const struct interpreter *interpreter, location_
         hunt->calls_begun++;
         hunt->has_tested_outside_value = false;
     } else if (operation->opcode == OP_BRANCH) {
-        hunt->has_tested_outside_value |= interpreter_value_depends(interpreter, operation->operands[0]);
+        hunt->has_tested_outside_value |=
+            interpreter_value_depends(interpreter, operation->operands[0]);
     } else {
         g_hash_table_add(hunt->writes, GUINT_TO_POINTER(location));
     }
@@ -46,7 +47,7 @@ GArray *copy_calls(const GArray *calls, guint count)
 }
 
 void hunt_observe(struct hunt *hunt,
-                              bool (*is_wanted)(const struct unit *, const struct operation *))
+                  bool (*is_wanted)(const struct unit *, const struct operation *))
 {
     const struct unit *unit = hunt->habits->unit;
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(location_id));
@@ -56,4 +57,3 @@ void hunt_observe(struct hunt *hunt,
             g_array_append_val(locations, location);
     interpreter_observe(hunt->interpreter, locations, observe, hunt);
 }
-

@@ -12,7 +12,8 @@ struct program *replica_new(const struct program *program)
     *replica = (struct program){.unit = unit_new(),
                                 .entries = g_array_new(FALSE, TRUE, sizeof(struct entry_point)),
                                 .selected = g_array_copy(program->selected),
-                                .assumptions = g_ptr_array_new(), .has_devices = program->has_devices};
+                                .assumptions = g_ptr_array_new(),
+                                .has_devices = program->has_devices};
     unit_concatenate(replica->unit, program->unit);
     unit_index_constants(replica->unit);
     replica->unit->header = program->unit->header;

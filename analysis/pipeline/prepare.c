@@ -94,7 +94,8 @@ static bool names_fixed_address(const struct unit *unit)
 {
     FOR_EACH(const struct variable, variable, unit->variables)
         if (unit_type(unit, variable->type)->kind == TYPE_POINTER && !variable->value_object &&
-            ABS(wide_sign_extend(variable->value_low, unit->header.pointer_bits)) >= NULL_PAGE_BYTES)
+            ABS(wide_sign_extend(variable->value_low, unit->header.pointer_bits)) >=
+                NULL_PAGE_BYTES)
             return true;
     return false;
 }

@@ -1,5 +1,5 @@
-/* A record gives checks and locations by their numbers in the footprint, and a line by the number of
-   a location on it. Its parts: whether the task goes on, its checks, postings and invariants. */
+/* A record gives checks and locations by their numbers in the footprint, and a line by the number
+   of a location on it. Its parts: whether the task goes on, its checks, postings and invariants. */
 #include "analysis/portfolio/recall.h"
 
 #include <stdlib.h>

@@ -85,13 +85,13 @@ struct finding {
     /* One line that stands alone: what goes wrong, what is proved, the condition, or the reason
        for unknown. It has neither the verdict nor the tag. */
     char *message;
-    char *engine;    /* what decided it, or NULL */
-    char *invariant; /* what the proof rests on, as C, or NULL */
-    char *notes;     /* the short form of its explanation, a note on each line; or NULL */
+    char *engine;       /* what decided it, or NULL */
+    char *invariant;    /* what the proof rests on, as C, or NULL */
+    char *notes;        /* the short form of its explanation, a note on each line; or NULL */
     GArray *conditions; /* of struct inferred_clause, under which it is safe; or NULL */
-    char *entry;     /* for a violation: the entry point, */
-    GArray *events;  /* its struct event, */
-    GArray *inputs;  /* and its struct input */
+    char *entry;        /* for a violation: the entry point, */
+    GArray *events;     /* its struct event, */
+    GArray *inputs;     /* and its struct input */
 };
 
 /* A fact that holds whenever the loop at `place` is about to test its condition. */

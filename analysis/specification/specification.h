@@ -34,7 +34,7 @@ struct contract {
     GArray *footprints;                  /* of struct footprint; each applies */
     struct clause decreases;             /* its formula may be NULL */
     bool frees_nothing;
-    bool is_trusted;                     /* the unit has no body for it */
+    bool is_trusted; /* the unit has no body for it */
 };
 
 struct loop_annotation {

@@ -89,7 +89,8 @@ void project_free(struct project *project);
 struct project_file *project_file_of(struct project *project, const struct record *record,
                                      const char *file);
 /* The same, or NULL. */
-struct project_file *project_find_file(const struct project *project, const struct record *record, const char *file);
+struct project_file *project_find_file(const struct project *project, const struct record *record,
+                                       const char *file);
 /* The caller frees it. */
 char *project_name_of(const struct project *project, const char *path);
 

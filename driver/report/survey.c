@@ -14,7 +14,7 @@ struct survey {
     struct project *project;
     GHashTable *hashes;
     GHashTable *seen, *gaps; /* keep each record and gap from being added twice */
-    char *common; /* the folder that holds every main file */
+    char *common;            /* the folder that holds every main file */
 };
 
 static void add_gap(struct survey *survey, enum gap_kind kind, const char *path, const char *reason)

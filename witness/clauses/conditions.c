@@ -25,7 +25,8 @@ static bool follows_conditional(const struct c_tokens *tokens, uint32_t token)
 }
 
 /* The compiler's position tells apart the definitions that #if chooses between. */
-static uint32_t definition_start(const struct outline *outline, const struct inferred_clause *clause)
+static uint32_t definition_start(const struct outline *outline,
+                                 const struct inferred_clause *clause)
 {
     const struct c_tokens *tokens = outline->tokens;
     uint32_t line = source_physical_line(outline->source, &clause->place, clause->function);
@@ -35,7 +36,8 @@ static uint32_t definition_start(const struct outline *outline, const struct inf
         token++;
     if (!token || c_token_at(tokens, token)->line != line)
         return 0;
-    while (token > 1 && !c_token_is(tokens, token - 1, "; }") && !follows_conditional(tokens, token))
+    while (token > 1 && !c_token_is(tokens, token - 1, "; }") &&
+           !follows_conditional(tokens, token))
         token--;
     return token;
 }
@@ -44,12 +46,14 @@ static void append_contract(const struct writer *writer, GString *text,
                             const struct inferred_clause *first, const struct inferred_clause *end)
 {
     for (const struct inferred_clause *clause = first; clause < end; clause++)
-        g_string_append_printf(text, "%s%s %s;%s", clause == first ? "/*@ " : "    ", clause->keyword,
-                               clause->text, end - first > 1 ? writer->line_end : " ");
+        g_string_append_printf(text, "%s%s %s;%s", clause == first ? "/*@ " : "    ",
+                               clause->keyword, clause->text,
+                               end - first > 1 ? writer->line_end : " ");
     g_string_append_printf(text, "*/%s", writer->line_end);
 }
 
-static void note(const struct writer *writer, const struct inferred_clause *clause, const char *text)
+static void note(const struct writer *writer, const struct inferred_clause *clause,
+                 const char *text)
 {
     g_ptr_array_add(writer->notes, g_strdup_printf("%s:%u: note: '%s' %s", clause->place.file,
                                                    clause->place.line, clause->function, text));
@@ -73,7 +77,8 @@ static void write_contract(struct writer *writer, const struct inferred_clause *
         note(writer, first, "gets no contract: it is defined in a header or by a macro");
         return;
     }
-    struct insertion insertion = {outline_token(writer->outline, token)->offset, g_string_new(NULL)};
+    struct insertion insertion = {outline_token(writer->outline, token)->offset,
+                                  g_string_new(NULL)};
     append_contract(writer, insertion.text, first, end);
     g_array_append_val(writer->insertions, insertion);
 }
