@@ -209,7 +209,8 @@ class Reading(ScratchTest):
         tank = (SAMPLES / "tank.yml").read_text()
         for witness, problem in [
             ("", "it is empty"), ("words", "neither GraphML nor"), ("a: [", "line "), ("[" * 100000, "nests"),
-            ("<a>" * 100000, "nests"), ("<a/>", "not GraphML"), (laughs, "aliases"), ("- *absent", "no anchor"),
+            ("<a>" * 100000, "nests"), (laughs, "aliases"), ("- *absent", "no anchor"),
+            ("<a/>", "expected the element 'graphml', not 'a'"), ("<graphml><a></graphml>", "not GraphML"),
             (external, "unknown witness type ''"), (tank + "---\n[]", "second document"),
             (tank.replace("type: target", "type: function_enter"), "segment 5: the last segment"),
             (tank.replace("line: 14", "line: -1"), "segment 4: its location"),
