@@ -21,7 +21,8 @@ struct bench {
     const char *file;
     char *copy; /* a temporary file that stands for it */
     enum exit_status status;
-    bool has_reported; /* later rounds would only say the same of the copy */
+    bool has_reported;   /* later rounds would only say the same of the copy */
+    GHashTable *offered; /* the names of the functions that earlier rounds had conditions for */
 };
 
 /* A copy finds the headers beside the file that it stands for. */
@@ -71,6 +72,15 @@ static void print_notes(const struct bench *bench, const GPtrArray *notes)
     }
 }
 
+/* So the rounds end, even if a contract does not take hold where it is written. */
+static void offer_once(const struct bench *bench, GArray *clauses)
+{
+    FOR_EACH(struct inferred_clause, clause, clauses)
+        clause->has_contract |= g_hash_table_contains(bench->offered, clause->function);
+    FOR_EACH(const struct inferred_clause, clause, clauses)
+        g_hash_table_add(bench->offered, g_strdup(clause->function));
+}
+
 static GBytes *add_conditions(const struct bench *bench, const struct source *source,
                               GError **error)
 {
@@ -81,6 +91,7 @@ static GBytes *add_conditions(const struct bench *bench, const struct source *so
         return NULL;
     struct outline *outline = outline_new(source);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    offer_once(bench, results->contracts);
     GBytes *text = text_with_conditions(outline, results->contracts, notes);
     if (g_str_equal(source->path, bench->file))
         print_notes(bench, notes);
@@ -227,7 +238,9 @@ enum exit_status command_annotate(struct arguments *arguments)
     g_autoptr(GError) error = NULL;
     if (arguments->files->len != 1)
         return refuse_call("'vouch annotate' needs one C file");
-    struct bench bench = {arguments, arguments->files->pdata[0], .status = STATUS_YES};
+    g_autoptr(GHashTable) offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct bench bench = {arguments, arguments->files->pdata[0], .status = STATUS_YES,
+                          .offered = offered};
     struct witness *witness =
         arguments->options.witness_file ? read_proof(&arguments->options, &error) : NULL;
     struct source *source =

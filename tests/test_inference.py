@@ -15,6 +15,7 @@ struct buffer { unsigned char *bytes; size_t used; struct buffer *next; volatile
 extern void notify(int event);
 extern struct buffer *lookup(int key);
 extern int sensor(void);
+extern void *untyped(int key);
 """
 # Each is one line of code, with a condition that one of its checks must get.
 CONDITIONS = {
@@ -30,6 +31,8 @@ CONDITIONS = {
     "size_t f(struct buffer *b, int *out) { *out = 1; return b->next->used; }":
         r"'\separated(b, out) && \valid_read(b->next)'",
     "size_t f(int key) { return lookup(key)->used; }": r"'lookup' has 'ensures \valid_read(\result)'",
+    "size_t f(int key) { struct buffer *b = untyped(key); return b->used; }":
+        r"'untyped' has 'ensures \valid_read(((struct buffer *)\result))'",
     "int f(void) { return 100 / sensor(); }": r"'sensor' has 'ensures \result != 0'",
     "ptrdiff_t f(char *first, char *last) { return last - first; }": r"'\base_addr(first) == \base_addr(last)'",
     "void f(char *to, const char *from, size_t n) { memmove(to, from, n); }": r"'\valid(to + (0 .. n - 1))'",
@@ -76,6 +79,10 @@ class Conditions(unittest.TestCase):
         once = self.annotated(text)
         self.assertEqual(once, "/*@ requires \\valid_read(p + (0 .. 3)); */\r\n" + text)
         self.assertEqual(self.annotated(once), once)
+
+    def test_annotating_adds_nothing_to_a_contract_that_is_not_understood(self):
+        text = "/*@ ensures \\valid(\\result); */ void *get(void);\nint f(void) { return *(int *)get(); }\n"
+        self.assertEqual(self.annotated(text), text)
 
     def test_frees_is_refused_where_nothing_would_check_it(self):
         notes = self.notes("/*@ frees \\nothing; */ void f(void) {}\n")

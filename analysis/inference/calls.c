@@ -197,6 +197,7 @@ const struct form *call_result(struct pass *pass, struct state *state,
                          .scope = scope,
                          .birth = ++pass->store->time,
                          .range = scalar_range(shape),
+                         .type = unit_function(pass->unit, call->function)->result_type,
                          .targets = pass->inference->targets.of_variable[havoc->result]};
     return form_from_atom(pass->store, store_atom(pass->store, model));
 }

@@ -114,6 +114,15 @@ static bool *find_seen(struct inference *inference)
     return is_seen;
 }
 
+/* A contract that was not understood counts too: another beside it would not mend it. */
+static bool has_contract(const struct unit *unit, function_id function)
+{
+    FOR_EACH(const struct annotation, annotation, unit->annotations)
+        if (annotation->place == ANNOTATION_CONTRACT && annotation->function == function)
+            return true;
+    return false;
+}
+
 static void add_clause(const struct inference *inference, const struct premise *premise,
                        GArray *clauses)
 {
@@ -128,7 +137,7 @@ static void add_clause(const struct inference *inference, const struct premise *
                                       function->position.line, function->position.column},
                                      g_strdup(keywords[premise->kind]),
                                      g_strdup(premise->text),
-                                     written_contract(inference, premise->function)};
+                                     has_contract(unit, premise->function)};
     g_array_append_val(clauses, clause);
 }
 
