@@ -1,6 +1,7 @@
 #include "plugin/ccache.h"
 
 #include "analysis/options/settings.h"
+#include "plugin/compiler/reader.h"
 
 #include "gcc-plugin.h"
 #include "tree.h"
@@ -14,10 +15,11 @@ static struct {
     GChecksum *digest;
 } run;
 
-static void on_comment(cpp_reader *, location_t location, const unsigned char *text, size_t length)
+static void on_comment(cpp_reader *reader, location_t location, const unsigned char *text,
+                       size_t length)
 {
     expanded_location place = expand_location(location);
-    int numbers[] = {place.line, place.column};
+    int numbers[] = {place.line, place.column, state_of(reader).skipping};
     g_checksum_update(run.digest, (const guchar *)numbers, sizeof numbers);
     g_checksum_update(run.digest, text, (gssize)length);
 }

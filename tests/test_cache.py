@@ -106,6 +106,16 @@ class Staleness(CacheTest):
         self.write("divisor.h", f'#if __has_include("new.h")\n{self.ZERO}#else\n#define DIVISOR 2\n#endif\n')
         self.assert_noticed(lambda: self.write("new.h", ""))
 
+    def test_a_group_that_holds_only_an_annotation(self):
+        self.write("a.c", '#if __has_include("new.h")\n//@ ensures \\result == 1;\n#endif\nint f(void) { return 0; }\n')
+        self.assert_noticed(lambda: self.write("new.h", ""))
+
+    def test_a_header_that_the_environment_makes_a_system_one(self):
+        self.write("include/input.h", "long read(int, void *, unsigned long);\n")
+        self.write("a.c", "#include <input.h>\nint main(void) { char bytes[8]; read(0, bytes, 9); }\n")
+        self.assert_warns(self.build(env=os.environ | {"CPATH": "include"}), False)
+        self.assert_warns(self.build(env=os.environ | {"C_INCLUDE_PATH": "include"}))
+
     def test_a_precompiled_header(self):
         run([COMPILER, "divisor.h"], self.folder).check_returncode()
         self.assertEqual([level(self.build()) for _ in range(2)], [None, "unit"])

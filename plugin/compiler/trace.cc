@@ -1,6 +1,7 @@
 #include "plugin/compiler/trace.h"
 
 #include "analysis/cache/key.h"
+#include "plugin/compiler/reader.h"
 #include "plugin/compiler/versions.h"
 
 #include "c-family/c-pragma.h"
@@ -20,7 +21,8 @@ static void note_line(location_t location)
         key_add_number(digest, 0);
         key_add_text(digest, place.file);
     }
-    key_add_number(digest, place.line);
+    /* The environment can make a header a system one, which gives its functions their models. */
+    key_add_number(digest, 2 * (uint64_t)place.line + place.sysp);
     latest = place;
 }
 
@@ -45,6 +47,16 @@ static void on_undefine(cpp_reader *reader, location_t location, cpp_hashnode *m
         original.undef(reader, location, macro);
 }
 
+/* An annotation may be all that a conditional group holds. */
+static void on_comment(cpp_reader *reader, location_t location, const unsigned char *text,
+                       size_t length)
+{
+    if (length > 2 && text[2] == '@' && !state_of(reader).skipping)
+        note_line(location);
+    if (original.comment)
+        original.comment(reader, location, text, length);
+}
+
 void trace_start()
 {
     cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
@@ -53,6 +65,7 @@ void trace_start()
     callbacks->line_change = on_line;
     callbacks->define = on_define;
     callbacks->undef = on_undefine;
+    callbacks->comment = on_comment;
 }
 
 static bool on_diagnostic(cpp_reader *reader, cpp_diagnostic_level level, cpp_warning_reason reason,

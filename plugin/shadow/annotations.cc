@@ -1,5 +1,6 @@
 #include "plugin/shadow/annotations.h"
 
+#include "plugin/compiler/reader.h"
 #include "plugin/shadow/source.h"
 
 #include "analysis/acsl/syntax.h"

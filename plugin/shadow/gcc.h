@@ -52,19 +52,6 @@ inline bool arguments_are_evaluated_last_first()
     return PUSH_ARGS_REVERSED;
 }
 
-/* The start of libcpp's reader, which no installed header describes. It has been so since GCC 3. */
-struct reader_start {
-    void *buffer, *overlaid_buffer;
-    unsigned char in_directive, directive_wants_padding, skipping;
-};
-
-inline reader_start state_of(const cpp_reader *reader)
-{
-    reader_start start;
-    memcpy(&start, (const void *)reader, sizeof start);
-    return start;
-}
-
 inline const char *name_of(const_tree declaration)
 {
     return DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
