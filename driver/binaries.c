@@ -144,6 +144,7 @@ static bool add_members(GPtrArray *binaries, Elf *archive, int file, const char 
                         GError **error)
 {
     int64_t end = SARMAG;
+    guint first_member = binaries->len;
     for (Elf_Cmd command = ELF_C_READ_MMAP; command != ELF_C_NULL;) {
         g_autoptr(Elf) member = elf_begin(file, command, archive);
         const Elf_Arhdr *header = member ? elf_getarhdr(member) : NULL;
@@ -155,6 +156,8 @@ static bool add_members(GPtrArray *binaries, Elf *archive, int file, const char 
             return false;
         command = elf_next(member);
     }
+    for (guint index = first_member; index < binaries->len; index++)
+        ((struct binary *)binaries->pdata[index])->first_member = first_member;
     if (end == lseek(file, 0, SEEK_END))
         return true;
     refuse_as_damaged(error);
@@ -219,23 +222,44 @@ static gboolean is_missing(void *name, G_GNUC_UNUSED void *value, void *context)
            !g_hash_table_contains(selection->defined, name);
 }
 
+static void take_missing(struct selection *selection, const GPtrArray *binaries, guint first,
+                         guint end)
+{
+    for (guint before = G_MAXUINT; before != selection->taken->len;) {
+        before = selection->taken->len;
+        for (guint index = first; index < end; index++) {
+            struct binary *binary = binaries->pdata[index];
+            if (g_hash_table_find(binary->defines, is_missing, selection))
+                take(selection, binary);
+        }
+    }
+}
+
+static guint end_of_input(const GPtrArray *binaries, guint first)
+{
+    struct binary *const *all = (struct binary *const *)binaries->pdata;
+    guint end = first + 1;
+    while (all[first]->is_member && end < binaries->len && all[end]->is_member &&
+           all[end]->first_member == first)
+        end++;
+    return end;
+}
+
 GPtrArray *binaries_select(const GPtrArray *binaries)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     struct selection selection = {g_ptr_array_new(), needed, defined};
     g_hash_table_add(needed, "main");
-    for (guint index = 0; index < binaries->len; index++)
-        if (!((struct binary *)binaries->pdata[index])->is_member)
-            take(&selection, binaries->pdata[index]);
-    for (guint before = G_MAXUINT; before != selection.taken->len;) {
-        before = selection.taken->len;
-        for (guint index = 0; index < binaries->len; index++) {
-            struct binary *binary = binaries->pdata[index];
-            if (g_hash_table_find(binary->defines, is_missing, &selection))
-                take(&selection, binary);
-        }
+    for (guint first = 0, end = 0; first < binaries->len; first = end) {
+        struct binary *binary = binaries->pdata[first];
+        end = end_of_input(binaries, first);
+        if (binary->is_member)
+            take_missing(&selection, binaries, first, end);
+        else
+            take(&selection, binary);
     }
+    take_missing(&selection, binaries, 0, binaries->len);
     if (!selection.taken->len)
         g_ptr_array_extend(selection.taken, (GPtrArray *)binaries, NULL, NULL);
     return selection.taken;

@@ -99,6 +99,22 @@ class Joining(LinkTest):
         self.assert_verdict("true", "link", "main.o", "tentative.o")
         self.assert_verdict("false", "link", "main.o", "tentative.o", "given.o")
 
+    def test_a_weak_or_common_definition_must_be_as_large_as_its_declarations(self):
+        self.build("-fcommon", weak="__attribute__((weak)) int n[4] = {1};", common="int n[4];",
+                   main="extern int n[8]; int main(void) { return n[6]; }")
+        for small in "weak.o", "common.o":
+            self.assert_refused(f"its definition in '{small}' has only 16", "link", "main.o", small)
+
+    def test_an_inline_function_has_one_address(self):
+        header = "inline int one(void) { return 1; }\nint (*get(void))(void);\n"
+        getter = "int (*get(void))(void) { return one; }"
+        self.build(external=header + "extern int one(void);" + getter, copy=header + getter,
+                   same=asserting(header, "get() == one && one() == 1"),
+                   stored=asserting(header + "int (*kept)(void) = one;", "get() != kept"))
+        for other in "external.o", "copy.o":
+            self.assert_verdict("true", "link", "same.o", other)
+            self.assert_verdict("false", "link", "stored.o", other)
+
     def test_clashes_are_refused(self):
         self.build(one="int n = 1;", two="int n = 2;", code="int n(void) { return 0; }")
         self.assert_refused("'n' is defined in both 'one.o' and 'two.o'", "link", "one.o", "two.o")
@@ -151,6 +167,35 @@ class Inputs(LinkTest):
         self.tool("ar", "rc", "lib.a", "table.o", "rival.o", "middle.o")
         self.assert_verdict("true", "link", "main.o", "lib.a")
         self.assert_refused("'lib.a(table.o)' and 'lib.a(rival.o)'", "link", "lib.a")
+
+    def test_an_archive_gives_what_is_missing_at_its_place(self):
+        weak = "__attribute__((weak)) int level(void) {{ return {}; }}"
+        self.build(one=weak.format(1), two=weak.format(2), main=asserting("int level(void);", "level() == 1"))
+        self.tool("ar", "rc", "one.a", "one.o")
+        self.tool("ar", "rc", "two.a", "two.o")
+        for verdict, inputs in [("true", "main.o one.a two.o"), ("false", "main.o two.a one.o"),
+                                ("false", "one.a main.o two.a"), ("true", "one.a main.o")]:
+            with self.subTest(inputs):
+                self.assert_verdict(verdict, "link", *inputs.split())
+
+    def test_a_member_that_only_some_linkers_take_is_refused(self):
+        self.build("-fcommon", given="int n = 3;", tentative="int n;", main=asserting("int n;", "n == 0"))
+        self.tool("ar", "rc", "given.a", "given.o")
+        self.tool("ar", "rc", "tentative.a", "tentative.o")
+        self.assert_refused("'given.a(given.o)' is taken for the common symbol 'n'", "link", "main.o", "given.a")
+        self.assert_verdict("true", "link", "main.o", "tentative.a")
+        self.assert_verdict("false", "link", "main.o", "given.o", "given.a")
+
+    def test_a_name_of_a_shared_library_has_no_other_definition(self):
+        self.build("-fPIC", shared="int level(void) { return 1; }",
+                   weak="__attribute__((weak)) int level(void) { return 2; }",
+                   main=asserting("int level(void);", "level() == 1"))
+        self.tool(COMPILER, "-shared", "shared.o", "-o", "libshared.so")
+        self.tool("ar", "rc", "weak.a", "weak.o")
+        self.tool(COMPILER, "-c", "weak.c", "-o", "plain.o")
+        self.assert_verdict("true", "link", "main.o", "libshared.so")
+        for rival in "weak.o", "weak.a", "plain.o":
+            self.assert_refused("'level' is defined in both 'libshared.so'", "link", "main.o", rival, "libshared.so")
 
     def test_a_stripped_program_is_read_from_another_folder(self):
         self.build("-ffunction-sections", table=TABLE, main="int at(int); int main(void) { at(4); }")

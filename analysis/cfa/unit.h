@@ -68,6 +68,7 @@ enum linkage_flag {
     LINKAGE_DECLARES = 1 << 3,
     LINKAGE_DEFINES = 1 << 4, /* even if its initial value is not known */
     LINKAGE_COMMON = 1 << 5,  /* a tentative definition under -fcommon */
+    LINKAGE_INLINE = 1 << 6,  /* an inline definition whose address, the external one's, is used */
 };
 
 /* A scalar whose address is never taken. Everything else lives in an object. Constants are

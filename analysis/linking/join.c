@@ -145,7 +145,16 @@ void list_symbols(const struct unit *unit, GHashTable *declared, GHashTable *def
         bool is_weak = linkage & LINKAGE_WEAK;
         if (linkage & LINKAGE_DEFINES && !(is_weak && strong_only))
             g_hash_table_add(defined, g_strdup(name));
-        if (linkage & LINKAGE_DECLARES && !is_weak && declared)
+        if (linkage & (LINKAGE_DECLARES | LINKAGE_INLINE) && !is_weak && declared)
             g_hash_table_add(declared, g_strdup(name));
     }
+}
+
+void list_common_symbols(const struct unit *unit, GHashTable *names)
+{
+    g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
+    collect_mentions(unit, NULL, 1, 1, mentions);
+    FOR_EACH(const struct mention, mention, mentions)
+        if (mention_linkage(unit, mention) & LINKAGE_COMMON)
+            g_hash_table_add(names, g_strdup(unit_string(unit, mention_name(unit, mention))));
 }

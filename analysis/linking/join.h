@@ -30,5 +30,6 @@ struct unit *join_units(const GArray *parts, GHashTable *outside, GError **error
    an archive. */
 void list_symbols(const struct unit *unit, GHashTable *declared, GHashTable *defined,
                   bool strong_only);
+void list_common_symbols(const struct unit *unit, GHashTable *names);
 
 #endif

@@ -7,7 +7,7 @@
 #include "analysis/prepare/moves.h"
 
 enum {
-    LINKER_FLAGS = LINKAGE_DECLARES | LINKAGE_DEFINES | LINKAGE_COMMON,
+    LINKER_FLAGS = LINKAGE_DECLARES | LINKAGE_DEFINES | LINKAGE_COMMON | LINKAGE_INLINE,
     /* One file's declaration may promise these, and another's not. */
     PROMISES = FUNCTION_NORETURN | FUNCTION_PURE | FUNCTION_CONST | FUNCTION_MALLOC |
                FUNCTION_RETURNS_NONNULL | FUNCTION_LEAF | FUNCTION_UNDECLARED
@@ -15,6 +15,7 @@ enum {
 
 enum strength {
     STRENGTH_DECLARED,
+    STRENGTH_INLINE,
     STRENGTH_WEAK,
     STRENGTH_COMMON,
     STRENGTH_STRONG
@@ -72,7 +73,7 @@ static enum strength strength_of(const struct unit *unit, const struct mention *
 {
     uint32_t linkage = mention_linkage(unit, mention);
     if (!(linkage & LINKAGE_DEFINES))
-        return STRENGTH_DECLARED;
+        return linkage & LINKAGE_INLINE ? STRENGTH_INLINE : STRENGTH_DECLARED;
     if (linkage & LINKAGE_COMMON)
         return STRENGTH_COMMON;
     return linkage & LINKAGE_WEAK ? STRENGTH_WEAK : STRENGTH_STRONG;
@@ -97,7 +98,7 @@ static bool prevails(const struct unit *unit, const struct mention *later,
 static bool fits_declarations(const struct unit *unit, const GPtrArray *group,
                               const struct mention *chosen, GError **error)
 {
-    if (strength_of(unit, chosen) != STRENGTH_STRONG || !size_of(unit, chosen))
+    if (strength_of(unit, chosen) == STRENGTH_DECLARED || !size_of(unit, chosen))
         return true;
     for (guint index = 0; index < group->len; index++) {
         const struct mention *other = group->pdata[index];

@@ -9,6 +9,7 @@
 #include "analysis/results/wording.h"
 #include "analysis/system/process.h"
 #include "driver/binaries.h"
+#include "driver/check/rivals.h"
 #include "driver/commands.h"
 #include "driver/executor/batch.h"
 #include "driver/terminal.h"
@@ -298,6 +299,8 @@ enum exit_status command_link(struct arguments *arguments)
         if (!binaries_read(binaries, files->pdata[index], &error))
             return refuse_call("%s", error->message);
     g_autoptr(GPtrArray) taken = binaries_select(binaries);
+    if (!require_no_rivals(binaries, taken, &error))
+        return refuse_call("%s", error->message);
     g_autofree char *title = files->len == 1 ? g_strdup(files->pdata[0]) : g_strdup("program");
     return print_verdict(verify_wholes(&(struct whole){taken, title}, 1, &arguments->options));
 }

@@ -26,8 +26,7 @@ static bool evaluate_address(tree reference, static_value *result)
         reference = COMPOUND_LITERAL_EXPR_DECL(reference);
     *result = {};
     if (TREE_CODE(reference) == FUNCTION_DECL) {
-        function_id function = function_for(reference);
-        result->object = unit_function(the_unit, function)->address;
+        result->object = function_address(reference);
     } else if (TREE_CODE(reference) == STRING_CST) {
         result->object = literal_for(reference);
     } else if (TREE_CODE(reference) == LABEL_DECL) {

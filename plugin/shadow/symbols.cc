@@ -168,6 +168,21 @@ function_id function_for(tree declaration)
     return id = unit_add_function(the_unit, record);
 }
 
+bool is_inline_definition(tree declaration)
+{
+    declaration = definition_of(declaration);
+    return bodies.count(declaration) && TREE_PUBLIC(declaration) && DECL_EXTERNAL(declaration);
+}
+
+object_id function_address(tree declaration)
+{
+    function_id id = function_for(declaration);
+    function *record = unit_function(the_unit, id);
+    if (is_inline_definition(declaration))
+        unit_object(the_unit, record->address)->linkage = record->linkage |= LINKAGE_INLINE;
+    return record->address;
+}
+
 tree next_untranslated_function()
 {
     static size_t next;

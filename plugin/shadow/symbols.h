@@ -35,6 +35,10 @@ bool is_library_function(tree function);
 bool is_optional(tree symbol);
 
 function_id function_for(tree declaration);
+/* Whether its body here is a C99 inline one, with the external definition elsewhere. */
+bool is_inline_definition(tree declaration);
+/* For a use that may compare it. */
+object_id function_address(tree declaration);
 /* Adds every function and static variable that is defined outside the system headers. */
 void add_own_symbols();
 /* A function of the unit whose body is still to be translated, or NULL. */

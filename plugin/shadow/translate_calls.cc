@@ -61,6 +61,10 @@ static void check_promised_access(gcall *call, const site &place,
 static variable_id called_address(gcall *call)
 {
     tree callee = gimple_call_fndecl(call);
+    if (callee && is_inline_definition(callee)) {
+        function_id copy = function_for(callee);
+        return address_of_object(unit_function(the_unit, copy)->address);
+    }
     if (callee)
         return address_of(callee);
     variable_id pointer = value_of(gimple_call_fn(call));
