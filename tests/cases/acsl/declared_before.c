@@ -1,4 +1,5 @@
 // A contract on a definition counts when the function has been declared before.
+// flags: -std=gnu17
 struct device {
     volatile int status;
     int count;

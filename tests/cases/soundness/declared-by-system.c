@@ -1,4 +1,5 @@
 // A function is the user's though a system header declares it, before or after its definition.
+// needs: __gnu_linux__
 #include <stdlib.h>
 
 static int table[8];

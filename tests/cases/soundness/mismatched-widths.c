@@ -1,4 +1,5 @@
 // The upper half of an argument that is passed as an int is whatever the register holds.
+// needs: __SIZEOF_LONG__ > __SIZEOF_INT__
 // flags: -std=gnu11
 #include <assert.h>
 

@@ -1,4 +1,5 @@
 // options: property=uninitialised
+// needs: __LDBL_MANT_DIG__ > __DBL_MANT_DIG__
 #include <stdio.h>
 #include <string.h>
 
